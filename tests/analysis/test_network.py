@@ -159,7 +159,9 @@ def test_a_pathway_with_no_list_gene_is_found_explained_and_grouped():
     notes = " ".join(table.attrs["notes"])
     assert "Not in the network (1): X2" in notes
     assert "left out 1 pathway" in notes
-    assert pathdistill.network_enrich(*inputs, concepts=True, **options).concept.tolist() == [1, 1]
+    grouped = pathdistill.network_enrich(*inputs, concepts=True, **options)
+    assert grouped.concept.tolist() == [1, 1]
+    assert set(grouped.concept_name) == {"Partners of near"}
 
 
 def test_repeated_reversed_and_self_edges_change_nothing():

@@ -31,6 +31,13 @@ class Names(NamedTuple):
     terms: pa.Table  # the LABELS of the term that names it
     others: pa.Array  # the runners-up, as one text
 
+    def take(self, concepts: Ints) -> "Names":
+        return Names(self.terms.take(concepts), self.others.take(concepts))
+
+    def followed_by(self, more: "Names") -> "Names":
+        terms = pa.concat_tables([self.terms, more.terms])
+        return Names(terms, pa.concat_arrays([self.others, more.others]))
+
     def columns(self) -> dict[str, Any]:
         headers = ("name_id", "concept_name", "name_source", "name_url")
         columns = dict(zip(headers, self.terms.select(LABELS).columns, strict=True))

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from pathdistill.analysis.settings import Settings
 from pathdistill.analysis.universe import Universe
+from pathdistill.errors import InputError
 from pathdistill.inputs.query import GeneList
 from pathdistill.methods.arrays import Ints
 from pathdistill.progress import Progress
@@ -33,6 +34,13 @@ class Context:
             (background, settings.min_size, settings.max_size),
             lambda: Universe.build(atlas, background, settings),
         )
+
+    def untested(self, background: frozenset[str]) -> Universe | None:
+        """The vocabulary, cut to a background."""
+        try:
+            return self.universe(background, self.vocabulary) if self.vocabulary else None
+        except InputError:  # the background leaves none of its terms within the size limits
+            return None
 
     @cached_property
     def core_rows(self) -> Ints:

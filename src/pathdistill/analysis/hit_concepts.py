@@ -9,57 +9,74 @@ import pyarrow.compute as pc
 from pathdistill.analysis.columns import TEXT, joined, prefixed, repeated, split_genes
 from pathdistill.analysis.concept_table import Grouping, ListConcepts, Names, grouped
 from pathdistill.analysis.context import Context
+from pathdistill.analysis.driver_themes import (
+    FEW_GENES,
+    Drivers,
+    describing_terms,
+    driver_grouping,
+    strengths_of,
+    with_partners,
+)
 from pathdistill.analysis.network import TestTable
-from pathdistill.analysis.themes import Terms, described, strongest_first, theme_grouping
+from pathdistill.analysis.themes import beyond_chance, strongest_first
 from pathdistill.analysis.whole_table.subject import WholeTable
 from pathdistill.analysis.whole_table.testing import RankTest
 from pathdistill.inputs.query import GeneList
-from pathdistill.methods import consolidation, themes
+from pathdistill.methods import consolidation, naming
 from pathdistill.methods.arrays import Floats32, Ints, Sets
+from pathdistill.reference.words import words_of
 
-FEW_GENES = 2
 _MOST_DRIVERS = 50  # a broad hit has thousands
 
 
 def of_network(
     context: Context, gene_list: GeneList, network: TestTable, own: ListConcepts
 ) -> pa.Table:
-    """With themes, a hit goes under the list's concept that it supports, if there is one."""
-    hits, evidence = network.table.filter(network.table["significant"]), network.evidence
-    few = split_genes(hits["genes"])[0].sizes <= FEW_GENES
+    """With themes, a hit supports one of the list's concepts, or else may give a new one."""
+    hits = network.table.filter(network.table["significant"])
+    few = network.drivers.sizes <= FEW_GENES
     hits = hits.append_column("few_genes", [few])
     for key in ("direction", "contrast"):
         hits = hits.append_column(key, repeated(getattr(gene_list, key), len(hits)))
-    if context.settings.method != "themes":
-        return _by_evidence(hits, evidence)
+    if context.settings.method != "themes" or not len(hits):
+        return _by_evidence(hits, network.evidence)
 
-    order = np.argsort(few, kind="stable")
-    hits, evidence = hits.take(order), evidence[order]
-    supported = _supported_concepts(context, hits, evidence, own)
-    rows, rest = np.flatnonzero(supported >= 0), np.flatnonzero(supported < 0)
-    concepts = consolidation.from_labels(supported[rows])
-    numbers = supported[rows][concepts.representatives]
-    names, genes = own.grouping.names, joined(own.grouping.genes.take(numbers), own.gene_names)
-    names = Names(names.terms.take(numbers), names.others.take(numbers))
-    supporting = _table(hits.take(rows), concepts, genes, names, numbers + 1)
-    return _numbered_as_one([supporting, _by_evidence(hits.take(rest), evidence[rest])])
-
-
-def _supported_concepts(
-    context: Context, hits: pa.Table, evidence: Floats32, own: ListConcepts
-) -> Ints:
-    """The concept that the pathway is in already, else the one that gives half of its score."""
-    degrees = context.atlas.require_network().neighbours.sizes
-    numbers = context.atlas.numbers(own.gene_names.to_pylist())
-    members = own.grouping.genes.within(np.flatnonzero(degrees[numbers])).matrix()
-    shares = (members @ evidence.T).T / np.maximum(evidence.sum(axis=1, keepdims=True), 1e-30)
+    order, old = np.argsort(few, kind="stable"), own.grouping
+    hits, drivers = hits.take(order), _network_drivers(network, own.gene_names).take(order)
     row = pc.index_in(hits["pathway_id"], own.table["pathway_id"].combine_chunks())
     filed = own.table["concept"].take(row).fill_null(0).to_numpy() - 1
-    return np.where(filed >= 0, filed, themes.holders(shares))
+    holder = np.where(filed >= 0, filed, drivers.holders(old.genes))
+
+    rest, least = np.flatnonzero(holder < 0), _least_strength(hits, len(network.table))
+    others = hits.take(rest), drivers.take(rest).without(old.genes.members)
+    terms = describing_terms(context, context.background_of(gene_list), *others)
+    new = driver_grouping(with_partners(terms, *others), *others, least)
+    # The new concepts are numbered after the list's, unless they have the name of one of those.
+    names = old.names.followed_by(new.names)
+    words = [words_of(name) for name in names.terms["name"].to_pylist()]
+    number = naming.same_names(words, context.atlas.rarity)[len(old.genes) :]
+    holder[rest[new.rows]] = number[new.concepts.concept]
+    genes = old.genes.followed_by(strongest_first(new.genes, own.gene_names, gene_list.strengths))
+
+    rows = np.flatnonzero(holder >= 0)
+    concepts = consolidation.from_labels(holder[rows])
+    kept = holder[rows][concepts.representatives]
+    supports = np.where(kept < len(old.genes), kept + 1, 0)
+    texts = joined(genes.take(kept), own.gene_names)
+    table = _table(hits.take(rows), concepts, texts, names.take(kept), supports)
+    return _with_the_rest(_numbered_as_one([table]), hits)
+
+
+def _network_drivers(network: TestTable, gene_names: pa.Array) -> Drivers:
+    genes = network.drivers
+    weights = network.evidence[genes.owners, genes.members].astype(np.float64)
+    places = pc.index_in(network.gene_names, gene_names).to_numpy().astype(np.intp)
+    genes = Sets(genes.starts, places[genes.members], len(gene_names))
+    return Drivers.weighted(genes, weights, gene_names)
 
 
 def of_rank(context: Context, whole_table: WholeTable, rank: RankTest) -> pa.Table:
-    """With themes, each direction's drivers are clustered. Hits in no concept come last, as 0."""
+    """With themes, each direction has concepts of its own."""
     hits = rank.table.filter(rank.table["significant"])
     if context.settings.method != "themes" or not len(hits):
         return _by_evidence(hits, rank.evidence)
@@ -67,19 +84,24 @@ def of_rank(context: Context, whole_table: WholeTable, rank: RankTest) -> pa.Tab
     measured = frozenset(scores.index.tolist())
     for direction in sorted(hits["direction"].unique().to_pylist()):
         rows = hits.filter(pc.equal(hits["direction"], direction))
-        rows = rows.filter(pc.not_equal(rows["genes"], ""))
-        drivers, gene_names = split_genes(rows["genes"])
-        terms = Terms.of_table(rows, drivers, len(rank.table), context.atlas.rarity)
-        grouping = theme_grouping(terms)
-        names = described(context, measured, grouping, gene_names)
-        genes = joined(strongest_first(grouping.genes, gene_names, scores.abs()), gene_names)
-        parts.append(_table(rows.take(grouping.rows), grouping.concepts, genes, names))
-    table = _numbered_as_one(parts)
+        by_hit, gene_names = split_genes(rows["genes"])
+        drivers = Drivers.weighted(by_hit, np.ones(len(by_hit.members)), gene_names)
+        terms = describing_terms(context, measured, rows, drivers)
+        found = driver_grouping(terms, rows, drivers, _least_strength(rows, len(rank.table)))
+        genes = joined(strongest_first(found.genes, gene_names, scores.abs()), gene_names)
+        parts.append(_table(rows.take(found.rows), found.concepts, genes, found.names))
+    return _with_the_rest(_numbered_as_one(parts), hits)
 
-    rest = hits.filter(
-        pc.invert(pc.is_in(hits["pathway_id"], table["pathway_id"].combine_chunks()))
-    )
-    rest = prefixed(rest, concept=0, representative="")
+
+def _least_strength(hits: pa.Table, tests: int) -> float:
+    """A concept needs a hit that is beyond chance or, if none is, the best hit."""
+    return min(beyond_chance(tests), strengths_of(hits).max())
+
+
+def _with_the_rest(table: pa.Table, hits: pa.Table) -> pa.Table:
+    """The hits that are in no concept come last, as concept 0."""
+    placed = pc.is_in(hits["pathway_id"], table["pathway_id"].combine_chunks())
+    rest = prefixed(hits.filter(pc.invert(placed)), concept=0, representative="")
     for name in table.column_names[rest.num_columns :]:
         blank = np.zeros(len(rest), np.intp) if name == "supports" else repeated("", len(rest))
         rest = rest.append_column(name, [blank])

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pathdistill.analysis.columns import to_arrow, to_frame
 from pathdistill.analysis.concept_table import CONCEPT_COLUMNS, OTHER_NAMES
-from pathdistill.analysis.hit_concepts import FEW_GENES
+from pathdistill.analysis.driver_themes import FEW_GENES
 from pathdistill.analysis.provenance import RECORD_FORMAT
 from pathdistill.inputs.first_release import options_of_first_release
 

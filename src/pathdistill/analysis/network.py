@@ -31,6 +31,8 @@ class TestTable(NamedTuple):
 
     table: pa.Table
     evidence: Floats32
+    drivers: Sets  # of those rows, as columns of the evidence
+    gene_names: pa.Array  # of the columns
 
 
 def network_test(context: Context, gene_list: GeneList) -> TestTable:
@@ -67,6 +69,7 @@ def network_test(context: Context, gene_list: GeneList) -> TestTable:
         scores = Walk(network.graph, settings.restart).scores(nodes, pathways)
     else:
         scores = totals[ranked.order] / pathways.sizes
+    gene_names = atlas.names.take(network.genes[nodes])
     table = test_table(
         universe,
         rows,
@@ -75,11 +78,11 @@ def network_test(context: Context, gene_list: GeneList) -> TestTable:
             "score": scores,
             "z": z[ranked.order],
             **columns,
-            "genes": joined(drivers, atlas.names.take(network.genes[nodes])),
+            "genes": joined(drivers, gene_names),
             "links": pa.array(links, TEXT),
         },
     )
-    return TestTable(table, contributions[:, ranked.order[hits]].T)
+    return TestTable(table, contributions[:, ranked.order[hits]].T, drivers.take(hits), gene_names)
 
 
 def prepare_null(context: Context, gene_list: GeneList) -> None:

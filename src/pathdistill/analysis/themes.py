@@ -11,9 +11,7 @@ import pyarrow.compute as pc
 from pathdistill.analysis.columns import joined
 from pathdistill.analysis.concept_table import LABELS, OTHER_NAMES, Grouping, Names
 from pathdistill.analysis.context import Context
-from pathdistill.analysis.enrichment import Enrichment, test_overlap
-from pathdistill.analysis.universe import Foreground
-from pathdistill.errors import InputError
+from pathdistill.analysis.enrichment import Enrichment
 from pathdistill.methods import consolidation, fisher, naming, themes
 from pathdistill.methods.arrays import Floats, Ints, Sets
 from pathdistill.reference.words import Rarity, words_of
@@ -43,6 +41,15 @@ class Terms(NamedTuple):
         sizes = rows["size"].to_numpy().astype(np.float64)
         return cls(rows.select(LABELS), hits, log_p, sizes, len(rows), tests, rarity)
 
+    def followed_by(self, others: "Terms") -> "Terms":
+        """With more terms, none of which counts as a pathway."""
+        return self._replace(
+            labels=pa.concat_tables([self.labels, others.labels]),
+            hits=self.hits.followed_by(others.hits),
+            log_p=np.concatenate([self.log_p, others.log_p]),
+            sizes=np.concatenate([self.sizes, others.sizes]),
+        )
+
     def words(self, terms: Ints) -> list[list[str]]:
         return [words_of(name) for name in self.labels["name"].take(terms).to_pylist()]
 
@@ -65,27 +72,25 @@ def enriched_terms(context: Context, enrichment: Enrichment) -> Terms:
         len(enrichment.pathways),
         atlas.rarity,
     )
-    if context.vocabulary is None or not len(rows):
-        return terms
-    try:
-        universe = context.universe(enrichment.universe.background, context.vocabulary)
-    except InputError:  # the background leaves none of its terms within the size limits
+    universe = context.untested(enrichment.universe.background) if len(rows) else None
+    if universe is None:
         return terms
     genes, size = enrichment.foreground
     hits = universe.sets.within(genes)
     log_p = fisher.log_tail(hits.sizes, universe.sets.sizes, size, universe.size)
     more = np.flatnonzero((log_p <= terms.log_p.max()) & (hits.sizes > 0))
-    return terms._replace(
-        labels=pa.concat_tables([terms.labels, universe.labels.select(LABELS).take(more)]),
-        hits=terms.hits.followed_by(hits.take(more)),
-        log_p=np.concatenate([terms.log_p, log_p[more]]),
-        sizes=np.concatenate([terms.sizes, universe.atlas.pathways.sizes[universe.tested[more]]]),
+    others = terms._replace(
+        labels=universe.labels.select(LABELS).take(more),
+        hits=hits.take(more),
+        log_p=log_p[more],
+        sizes=universe.atlas.pathways.sizes[universe.tested[more]].astype(np.float64),
     )
+    return terms.followed_by(others)
 
 
 def theme_grouping(terms: Terms) -> Grouping:
     """Its rows are places among the terms. A theme with no significant pathway is no concept."""
-    genes, choices = _named(terms, themes.find_themes(terms.hits, terms.strengths, _bar(terms)))
+    genes, choices = named_themes(terms)
     holder = themes.holders(themes.shares_of(terms.hits, genes))[: terms.pathways]
     if terms.pathways and (holder < 0).all():
         # The evidence is scattered, so the best pathway stands alone.
@@ -96,16 +101,17 @@ def theme_grouping(terms: Terms) -> Grouping:
     concepts = consolidation.from_labels(holder[rows])
     kept = holder[rows][concepts.representatives]
     return Grouping(
-        rows, concepts, genes.take(kept), _names(terms, [choices[k] for k in kept], set())
+        rows, concepts, genes.take(kept), distinct_names(terms, [choices[k] for k in kept])
     )
 
 
-def _named(terms: Terms, genes: Sets) -> tuple[Sets, list[Ints]]:
-    """The themes' final genes, and their names, best first. Two with the same name become one."""
+def named_themes(terms: Terms) -> tuple[Sets, list[Ints]]:
+    """The themes' genes, and their names, best first. Two with the same name become one."""
 
     def best(choices: list[Ints]) -> Ints:
         return np.array([each[0] for each in choices], np.intp)
 
+    genes = themes.find_themes(terms.hits, terms.strengths, _bar(terms))
     choices = _name_choices(terms, genes)
     words = terms.words(best(choices))
     distinct, merged = np.unique(naming.same_names(words, terms.rarity), return_inverse=True)
@@ -126,29 +132,15 @@ def _name_choices(terms: Terms, genes: Sets) -> list[Ints]:
     return choices
 
 
-def described(
-    context: Context, background: frozenset[str], grouping: Grouping, gene_names: pa.Array
-) -> Names:
-    """Names for concepts whose genes are no list's: each is tested for overlap by itself."""
-    universe, labels, others, taken = context.universe(background), [], [], set[str]()
-    for concept in range(len(grouping.genes)):
-        genes = gene_names.take(grouping.genes[concept]).to_pylist()
-        foreground = Foreground(context.atlas.numbers(genes), len(genes))
-        terms = enriched_terms(context, test_overlap(universe, foreground, context.settings))
-        own = np.array([concept])
-        names = Names(grouping.names.terms.take(own), grouping.names.others.take(own))
-        if terms.pathways:
-            every, places = np.arange(len(terms.hits)), np.arange(terms.hits.width)
-            names = _names(terms, [_best_names(terms, every, places, terms.strengths)], taken)
-        labels.append(names.terms)
-        others.append(names.others)
-    return Names(pa.concat_tables(labels), pa.concat_arrays(others)) if labels else grouping.names
+def beyond_chance(tests: float) -> float:
+    """A term of this strength arises by chance less than once in two lists."""
+    return math.log(2 * tests)
 
 
 def _bar(terms: Terms) -> float:
-    """A term of this strength arises by chance less than once in two lists, and is significant."""
+    """The strength that is beyond chance and significant, or else that of the best term."""
     strengths = terms.strengths[: terms.pathways]
-    bar = max(math.log(2 * terms.tests), strengths.min(initial=math.inf))
+    bar = max(beyond_chance(terms.tests), strengths.min(initial=math.inf))
     return min(bar, strengths.max(initial=0)) - 1e-9
 
 
@@ -166,10 +158,10 @@ def _best_names(terms: Terms, own: Ints, genes: Ints, fit: Floats) -> Ints:
     return own[ranked[fit[ranked] >= _RUNNER_UP * fit[ranked[0]]]]
 
 
-def _names(terms: Terms, choices: list[Ints], taken: set[str]) -> Names:
+def distinct_names(terms: Terms, choices: list[Ints]) -> Names:
     """Databases repeat each other's names, so each name is used once."""
     texts = terms.labels["name"].to_pylist()
-    chosen, others = [], []
+    chosen, others, taken = [], [], set()
     for ranked in choices:
         distinct = {texts[term].casefold(): term for term in ranked[::-1]}
         ordered = [term for term in ranked if distinct[texts[term].casefold()] == term]

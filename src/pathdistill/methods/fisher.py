@@ -10,23 +10,24 @@ from pathdistill.methods.arrays import Floats, Ints
 _TERMS_AT_ONCE = 12
 
 
-def log_tail(overlap: Ints, size: Ints, list_size: int, background: int) -> Floats:
+def log_tail(overlap: Ints, size: Ints, list_size: Ints | int, background: int) -> Floats:
     """ln P(X >= overlap) for each set, where X is hypergeometric."""
     log_p = np.zeros(len(overlap))
     uncertain = np.flatnonzero(overlap > np.maximum(0, size + list_size - background))
     # Thousands of sets share a few hundred tables.
+    base = np.max(list_size, initial=0) + 1
     tables, which = np.unique(
-        size[uncertain] * (list_size + 1) + overlap[uncertain], return_inverse=True
+        ((size * base + list_size) * base + overlap)[uncertain], return_inverse=True
     )
-    sizes, overlaps = np.divmod(tables, list_size + 1)
+    sizes, listed, overlaps = tables // base**2, tables // base % base, tables % base
 
     # Terms shrink away from the mean, so sum the side that leads away from it. The lower tail
     # is the upper tail of the set's complement.
-    upper = overlaps * background > sizes * list_size
+    upper = overlaps * background > sizes * listed
     sums = _log_falling_tail(
-        np.where(upper, overlaps, list_size - overlaps + 1),
+        np.where(upper, overlaps, listed - overlaps + 1),
         np.where(upper, sizes, background - sizes),
-        list_size,
+        listed,
         background,
     )
     sums[~upper] = np.log1p(-np.exp(sums[~upper]))
@@ -45,7 +46,7 @@ def odds_ratio(overlap: Ints, size: Ints, list_size: int, background: int) -> Fl
         return (overlap * neither) / ((size - overlap) * (list_size - overlap))
 
 
-def _log_falling_tail(overlap: Ints, size: Ints, list_size: int, background: int) -> Floats:
+def _log_falling_tail(overlap: Ints, size: Ints, list_size: Ints, background: int) -> Floats:
     table = _log_factorials(1 << background.bit_length())
 
     def log_choose(n: Ints | int, k: Ints | int) -> Floats:
@@ -60,8 +61,8 @@ def _log_falling_tail(overlap: Ints, size: Ints, list_size: int, background: int
     rows, steps = np.arange(len(size)), np.arange(_TERMS_AT_ONCE, dtype=np.float64)[:, None]
     while len(rows):
         k, inside = overlap[rows] + steps, size[rows].astype(np.float64)
-        ratios = (inside - k) * (list_size - k)
-        ratios /= (k + 1) * (background - list_size + 1 - inside + k)
+        ratios = (inside - k) * (list_size[rows] - k)
+        ratios /= (k + 1) * (background - list_size[rows] + 1 - inside + k)
         terms = term * np.cumprod(ratios, axis=0)
         total[rows] += terms.sum(axis=0)
         unfinished = terms[-1] > 1e-13

@@ -4,6 +4,7 @@ import { sortedBy } from "../model/collections.js";
 import { networkConcepts } from "../model/concepts.js";
 import { counted, decimal, withCommas } from "../model/format.js";
 import {
+  DIRECTION_COLUMN,
   genesColumn,
   genesOnRoutes,
   numberColumn,
@@ -14,7 +15,7 @@ import {
   Q_COLUMN,
   testTable,
 } from "../widgets/columns.js";
-import { conceptSections, whyNoConcept } from "../widgets/concepts.js";
+import { conceptSections, leftOver, whyNoConcept } from "../widgets/concepts.js";
 import { button, el, fill } from "../widgets/dom.js";
 import { figureCard } from "../widgets/figure.js";
 import { dataTable, marked } from "../widgets/table.js";
@@ -31,6 +32,8 @@ export function networkView(view) {
   const { study, page } = view;
   const lists = page.analysed.filter((list) => list.network);
   const tests = lists.flatMap((list) => list.network);
+  const concepts = lists.flatMap((list) => list.networkConcepts);
+  const directions = lists.length > 1 ? [DIRECTION_COLUMN] : [];
   const added = new Set(lists.flatMap((list) => list.network.filter(onlyByNetwork(list))));
   const isNew = (row) => added.has(row);
   const z = numberColumn("z", "Standard deviations above random lists", (row) => row.z, decimal);
@@ -69,9 +72,10 @@ export function networkView(view) {
       details: ({ name, rows }) =>
         dataTable({ label: `network pathways of ${name}`, rows, columns, page: 8 }),
     }),
+    leftOver(tests, concepts, columns.toSpliced(1, 0, ...directions)),
     testTable(page, "network results", tests, {
       columns,
-      concepts: lists.flatMap((list) => list.networkConcepts),
+      concepts,
       choices: [["Network only", isNew]],
     }),
     lists.map((list) => figureCard("evidence", page, { list })),
