@@ -124,6 +124,20 @@ def test_a_few_more_genes_do_not_give_a_complex_the_name_of_a_story(
     assert name_of(table, members.split()[0]) == name
 
 
+@pytest.mark.parametrize(
+    ("listed", "word"),
+    [
+        ("PNPLA2 LPL FABP4 LIPE CD36 PLIN1 PLIN4 CIDEC DGAT2 MGLL ADIPOQ PPARG CEBPA", "lipid"),
+        ("IGKC IGHV1-69 IGHV7-81 IGLC1 IGLV1-44 IGHG3", "antigen"),
+        ("FANCA FANCB FANCC FANCD2 FANCE FANCF FANCG FANCI FANCL FANCM UBE2T", "fanconi"),
+    ],
+)
+def test_a_story_names_only_the_genes_that_another_source_says_it_fits(reference, listed, word):
+    first = pathdistill.consolidate(listed.split(), reference=reference).iloc[0]
+    assert word in first.concept_name.lower()
+    assert len(first.other_names.split(" | ")) <= 4
+
+
 def test_a_disease_names_the_genes_that_are_specific_to_it():
     sets = {"Gaucher disease": genes(1, 8), "Lipid metabolism": genes(1, 3) + genes(100, 160)}
     table = pathdistill.consolidate(genes(1, 8), genes(1, 2000), gmt=sets, ids="as-is")
@@ -158,7 +172,9 @@ def test_network_hits_support_the_lists_concepts_and_weak_ones_come_last(referen
             own.loc[row.supports, ["concept_name", "members"]]
         )
     assert set(hits.supports) >= set(own.index)
-    assert hits.few_genes.any() and heads(hits).few_genes.is_monotonic_increasing
+    assert (
+        hits.few_genes.any() and heads(hits).query("concept > 0").few_genes.is_monotonic_increasing
+    )
     filed = hits[hits.supports > 0].groupby("concept").few_genes
     assert filed.is_monotonic_increasing.all()
 
@@ -194,6 +210,14 @@ def test_a_real_table_keeps_its_directions_and_themes_apart(shared, reference):
         assert set(row.significant_in.split(" | ")) == significant[row.pathway_id]
         assert owners[row.concept] & significant[row.pathway_id]
     assert owners.map(len).sum() == len(heads(result.concepts))
+    interferon = result.comparison[result.comparison.concept_name.str.contains("Interferon")]
+    assert interferon.query("significant")["list"].tolist() == ["down"]
+
+    network = heads(result.network_concepts).query("concept > 0")
+    assert len(network) <= 2 * len(heads(result.concepts))
+    assert network.query("concept == 1").supports.tolist() == [1, 1]
+    assert not network.concept_name.str.contains("cancer|SARS|microglia|syndrome").any()
+    assert "amino acid" in name_of(network.query("direction == 'up'"), "SLC7A5")
 
 
 def test_a_whole_tables_concepts_take_the_names_of_the_lists(shared, reference):

@@ -24,6 +24,15 @@ def test_p_values_are_scipys(background, share, seed):
     np.testing.assert_allclose(found, expected, rtol=1e-9, atol=1e-290)
 
 
+def test_each_set_may_have_a_list_size_of_its_own():
+    rng = np.random.default_rng(0)
+    sizes, listed = rng.integers(1, 400, (2, 200))
+    overlaps = rng.integers(0, np.minimum(sizes, listed) // 4 + 2)
+    expected = stats.hypergeom.sf(overlaps - 1, 5000, sizes, listed)
+    found = np.exp(fisher.log_tail(overlaps, sizes, listed, 5000))
+    np.testing.assert_allclose(found, expected, rtol=1e-9)
+
+
 def test_log_p_is_exact_below_the_smallest_float():
     ways = sum(math.comb(900, k) * math.comb(19_100, 800 - k) for k in range(600, 801))
     exact = Fraction(ways, math.comb(20_000, 800))

@@ -16,6 +16,8 @@ from pathdistill.methods.arrays import Floats, Ints, Mask, Sets
 from pathdistill.methods.consolidation import Concepts
 from pathdistill.methods.themes import match_concepts
 
+_BEST_PATHWAYS = 5
+
 
 class Tests(Protocol):
     """A list's table of tests."""
@@ -63,9 +65,8 @@ def compare(
         enrichment = enrichments[name]
         significant[enrichment.pathways, n] = enrichment.significant
         mine = [next((each for each in group if each.list == n), None) for group in members]
-        hits = pathways.keep(significant[:, n]).sizes
         representatives = labels["pathway_id"].take(pathways.first(1).members)
-        cells[name] = _cells(enrichment, mine, pathways, hits, names, representatives)
+        cells[name] = _cells(enrichment, mine, pathways, significant[:, n], names, representatives)
 
     rows = labels.select(["pathway_id", "name", "source"]).take(pathways.members)
     row, n_list = np.nonzero(significant[pathways.members])
@@ -88,20 +89,33 @@ def _cells(
     enrichment: Tests,
     mine: list[_OwnConcept | None],
     pathways: Sets,
-    hits: Ints,
+    significant: Mask,
     names: pa.Array,
     representatives: pa.ChunkedArray,
 ) -> pa.Table:
-    """A list shows the best pathway of its own concept or, if it has none, the representative."""
-    shown = [each.pathways[0] if each else pathways[n][0] for n, each in enumerate(mine)]
+    """A list shows the best pathway of its own concept or, if it has none, a typical one."""
+    shown = [
+        each.pathways[0] if each else _typical(pathways[n], significant)
+        for n, each in enumerate(mine)
+    ]
     place = np.full(pathways.width, -1)
     place[enrichment.pathways] = np.arange(len(enrichment.pathways))
     rows = place[np.array(shown, np.intp)]
     tested = np.flatnonzero(rows >= 0)
     numbers = np.array([each.number if each else 0 for each in mine], np.intp)
     table = enrichment.table.take(rows[tested])
-    table = table.append_column("significant_pathways", [hits[tested]])
+    table = table.append_column("significant_pathways", [pathways.keep(significant).sizes[tested]])
     table = table.append_column("concept_name", names.take(tested))
     table = table.append_column("own_concept", [numbers[tested]])
     representative = representatives.take(tested).combine_chunks()
     return prefixed(table, concept=tested + 1, representative=representative)
+
+
+def _typical(pathways: Ints, significant: Mask) -> int:
+    """The representative, unless it is significant and most of the best pathways are not.
+
+    Other genes then ride in it, as the nuclear pore does in "Interferon Signaling".
+    """
+    best = pathways[:_BEST_PATHWAYS]
+    found = significant[best]
+    return int(best[0] if 2 * found.sum() >= len(best) else best[found.argmin()])

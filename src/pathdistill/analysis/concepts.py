@@ -15,6 +15,7 @@ from pathdistill.analysis.concept_table import (
 )
 from pathdistill.analysis.context import Context
 from pathdistill.analysis.enrichment import Enrichment
+from pathdistill.analysis.stories import without_stories
 from pathdistill.analysis.themes import enriched_terms, strongest_first, theme_grouping
 from pathdistill.inputs.query import GeneList
 from pathdistill.methods import consolidation, denovo
@@ -30,6 +31,7 @@ def own_concepts(context: Context, gene_list: GeneList, enrichment: Enrichment) 
     gene_names, picked_p = context.atlas.names.take(genes), None
     if method == "themes":
         grouping = theme_grouping(enriched_terms(context, enrichment))
+        grouping = without_stories(context, enrichment.universe.background, grouping, genes)
         grouping = grouping._replace(
             genes=strongest_first(grouping.genes, gene_names, gene_list.strengths)
         )

@@ -4,6 +4,8 @@ A hit's drivers are mostly its own genes, so its name fits them whatever it says
 another database can show that they mean one thing, and do not merely share a story.
 """
 
+from collections import defaultdict
+from functools import reduce
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -13,18 +15,17 @@ import pyarrow.compute as pc
 from pathdistill.analysis.columns import TEXT
 from pathdistill.analysis.concept_table import LABELS, Grouping
 from pathdistill.analysis.context import Context
+from pathdistill.analysis.stories import GOOD_PART, may_be_stories, without_stories
 from pathdistill.analysis.themes import Terms, beyond_chance, distinct_names, named_themes
 from pathdistill.analysis.universe import Universe
-from pathdistill.methods import consolidation, fisher, themes
+from pathdistill.methods import consolidation, fisher, naming, themes
 from pathdistill.methods.arrays import Floats, Ints, Mask, Sets, distinct_pairs
+from pathdistill.reference.words import Rarity, words_of
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 FEW_GENES = 2
-# These hold diseases and the models of single papers, whose genes do many unrelated things. A GO
-# term, a signature or a user's own set is taken to have one meaning.
-_TELL_STORIES = pa.array(["biocarta", "kegg", "panther", "pid", "reactome", "wikipathways"], TEXT)
 
 
 class Drivers(NamedTuple):
@@ -60,34 +61,99 @@ class Drivers(NamedTuple):
         return themes.holders(np.round(self.given_by(concepts).toarray(), 9))
 
 
-def driver_grouping(terms: Terms, hits: pa.Table, drivers: Drivers, least: float) -> Grouping:
+def driver_grouping(
+    context: Context, background: frozenset[str], hits: pa.Table, drivers: Drivers, least: float
+) -> Grouping:
     """The themes that hold a hit of at least the strength `least`. Hits arrive best first."""
+    numbers = context.atlas.numbers(drivers.names.to_pylist())
+    terms = _describing_terms(context, background, hits, drivers, numbers)
+    if "overlap" in hits.column_names:
+        terms = _with_partners(terms, hits, drivers)
     genes, choices = named_themes(terms._replace(pathways=len(terms.hits)))
     holder = drivers.holders(genes)
     rows = np.flatnonzero((holder >= 0) & np.isin(holder, holder[strengths_of(hits) >= least]))
     concepts = consolidation.from_labels(holder[rows])
     kept = holder[rows][concepts.representatives]
     names = distinct_names(terms, [choices[theme] for theme in kept])
-    return Grouping(rows, concepts, genes.take(kept), names)
+    grouping = Grouping(rows, concepts, genes.take(kept), names)
+    return without_stories(context, background, grouping, numbers)
 
 
 def strengths_of(hits: pa.Table) -> Floats:
     return -hits["log10_p"].to_numpy() * np.log(10)
 
 
-def describing_terms(
-    context: Context, background: frozenset[str], hits: pa.Table, drivers: Drivers
+class _Overlaps(NamedTuple):
+    """Pairs of a hit and a term that holds more than a few of its drivers, and more than chance
+    would. Those give a good part of what all its drivers give."""
+
+    universe: Universe
+    hit: Ints
+    term: Ints
+    genes: Sets
+    share: Floats
+    log_p: Floats
+    across: Mask  # whether their sources differ
+
+    @classmethod
+    def of(cls, universe: Universe, hits: pa.Table, drivers: Drivers, numbers: Ints) -> "_Overlaps":
+        held = universe.sets.within(numbers)
+        given = drivers.given_by(held).tocoo()
+        large = given.data >= GOOD_PART
+        hit, term = given.row[large].astype(np.intp), given.col[large].astype(np.intp)
+        both = drivers.genes.matrix(np.int8)[hit].multiply(held.matrix(np.int8)[term])
+        genes, sizes = Sets.from_matrix(both), universe.sets.sizes[term]
+        log_p = fisher.log_tail(genes.sizes, sizes, drivers.counts[hit], universe.size)
+        bar = beyond_chance(len(universe.tested))
+        kept = np.flatnonzero((genes.sizes > FEW_GENES) & (-log_p >= bar))
+        hit, term, share = hit[kept], term[kept], np.round(given.data[large][kept], 9)
+        across = pc.not_equal(hits["source"].take(hit), universe.labels["source"].take(term))
+        return cls(universe, hit, term, genes.take(kept), share, log_p[kept], across.to_numpy())
+
+    def describing(self, stories: Mask, rarity: Rarity) -> Terms:
+        """The terms that give half for some hit, each with those drivers and its best p-value."""
+        universe = self.universe
+        pairs = np.flatnonzero((self.share >= 0.5) & (self.across | ~stories[self.hit]))
+        terms, place = np.unique(self.term[pairs], return_inverse=True)
+        log_p, genes = np.zeros(len(terms)), self.genes.take(pairs)
+        np.minimum.at(log_p, place, self.log_p[pairs])
+        return Terms(
+            universe.labels.select(LABELS).take(terms),
+            distinct_pairs(place[genes.owners], genes.members, (len(terms), genes.width)),
+            log_p,
+            universe.atlas.pathways.sizes[universe.tested[terms]].astype(np.float64),
+            len(terms),
+            len(universe.tested),
+            rarity,
+        )
+
+
+def _describing_terms(
+    context: Context, background: frozenset[str], hits: pa.Table, drivers: Drivers, numbers: Ints
 ) -> Terms:
     """Those of the tested pathways and of the vocabulary that describe some hit's drivers."""
-    universe, untested = context.universe(background), context.untested(background)
-    stories = pc.is_in(hits["source"], _TELL_STORIES).to_numpy()
-    stories = stories & (untested is not None or len(context.atlas.sources) > 1)
-    facts = hits, stories, drivers, context.atlas.numbers(drivers.names.to_pylist())
-    terms = _describing(context, universe, *facts)
-    return terms.followed_by(_describing(context, untested, *facts)) if untested else terms
+    universes = filter(None, [context.universe(background), context.untested(background)])
+    overlaps = [_Overlaps.of(each, hits, drivers, numbers) for each in universes]
+    rarity = context.atlas.rarity
+    stories = may_be_stories(hits) & (len(overlaps) > 1 or len(context.atlas.sources) > 1)
+    stories[_borne_out(hits, stories, overlaps, rarity)] = False
+    return reduce(Terms.followed_by, (each.describing(stories, rarity) for each in overlaps))
 
 
-def with_partners(terms: Terms, hits: pa.Table, drivers: Drivers) -> Terms:
+def _borne_out(
+    hits: pa.Table, stories: Mask, overlaps: list[_Overlaps], rarity: Rarity
+) -> list[int]:
+    """The possible stories of whose drivers another source says the same."""
+    said, names = defaultdict(list), hits["name"].to_pylist()
+    for each in overlaps:
+        pairs = each.across & stories[each.hit]
+        others = each.universe.labels["name"].take(each.term[pairs]).to_pylist()
+        for hit, name in zip(each.hit[pairs].tolist(), others, strict=True):
+            said[hit].append(words_of(name))
+    return [hit for hit in said if naming.is_borne_out(words_of(names[hit]), said[hit], rarity)]
+
+
+def _with_partners(terms: Terms, hits: pa.Table, drivers: Drivers) -> Terms:
     """A pathway that holds no list gene describes its drivers as its partners in the network."""
     rows = np.flatnonzero((hits["overlap"].to_numpy() == 0) & (drivers.genes.sizes > FEW_GENES))
     table = hits.take(rows)
@@ -95,39 +161,3 @@ def with_partners(terms: Terms, hits: pa.Table, drivers: Drivers) -> Terms:
     table = table.set_column(table.column_names.index("name"), "name", names)
     partners = Terms.of_table(table, drivers.genes.take(rows), terms.tests, terms.rarity)
     return terms.followed_by(partners)
-
-
-def _describing(
-    context: Context,
-    universe: Universe,
-    hits: pa.Table,
-    stories: Mask,
-    drivers: Drivers,
-    numbers: Ints,
-) -> Terms:
-    """A term describes a hit if it holds more than a few of the drivers, more than chance would,
-    and those give half. Its genes are those drivers, and its p-value is that of its best overlap.
-    """
-    held = universe.sets.within(numbers)
-    given = drivers.given_by(held).tocoo()
-    half = np.round(given.data, 9) >= 0.5
-    hit, term = given.row[half].astype(np.intp), given.col[half].astype(np.intp)
-    same = pc.equal(hits["source"].take(hit), universe.labels["source"].take(term)).to_numpy()
-    hit, term = (ends[~(same & stories[hit])] for ends in (hit, term))
-
-    shared = Sets.from_matrix(drivers.genes.take(hit).matrix().multiply(held.take(term).matrix()))
-    sizes, tests = universe.sets.sizes[term], len(universe.tested)
-    log_p = fisher.log_tail(shared.sizes, sizes, drivers.counts[hit], universe.size)
-    pairs = np.flatnonzero((shared.sizes > FEW_GENES) & (-log_p >= beyond_chance(tests)))
-    terms, place = np.unique(term[pairs], return_inverse=True)
-    best, shared = np.zeros(len(terms)), shared.take(pairs)
-    np.minimum.at(best, place, log_p[pairs])
-    return Terms(
-        universe.labels.select(LABELS).take(terms),
-        distinct_pairs(place[shared.owners], shared.members, (len(terms), shared.width)),
-        best,
-        universe.atlas.pathways.sizes[universe.tested[terms]].astype(np.float64),
-        len(terms),
-        tests,
-        context.atlas.rarity,
-    )

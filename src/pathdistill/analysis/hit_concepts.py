@@ -12,10 +12,8 @@ from pathdistill.analysis.context import Context
 from pathdistill.analysis.driver_themes import (
     FEW_GENES,
     Drivers,
-    describing_terms,
     driver_grouping,
     strengths_of,
-    with_partners,
 )
 from pathdistill.analysis.network import TestTable
 from pathdistill.analysis.themes import beyond_chance, strongest_first
@@ -48,9 +46,8 @@ def of_network(
     holder = np.where(filed >= 0, filed, drivers.holders(old.genes))
 
     rest, least = np.flatnonzero(holder < 0), _least_strength(hits, len(network.table))
-    others = hits.take(rest), drivers.take(rest).without(old.genes.members)
-    terms = describing_terms(context, context.background_of(gene_list), *others)
-    new = driver_grouping(with_partners(terms, *others), *others, least)
+    others = drivers.take(rest).without(old.genes.members)
+    new = driver_grouping(context, context.background_of(gene_list), hits.take(rest), others, least)
     # The new concepts are numbered after the list's, unless they have the name of one of those.
     names = old.names.followed_by(new.names)
     words = [words_of(name) for name in names.terms["name"].to_pylist()]
@@ -86,8 +83,8 @@ def of_rank(context: Context, whole_table: WholeTable, rank: RankTest) -> pa.Tab
         rows = hits.filter(pc.equal(hits["direction"], direction))
         by_hit, gene_names = split_genes(rows["genes"])
         drivers = Drivers.weighted(by_hit, np.ones(len(by_hit.members)), gene_names)
-        terms = describing_terms(context, measured, rows, drivers)
-        found = driver_grouping(terms, rows, drivers, _least_strength(rows, len(rank.table)))
+        least = _least_strength(rows, len(rank.table))
+        found = driver_grouping(context, measured, rows, drivers, least)
         genes = joined(strongest_first(found.genes, gene_names, scores.abs()), gene_names)
         parts.append(_table(rows.take(found.rows), found.concepts, genes, found.names))
     return _with_the_rest(_numbered_as_one(parts), hits)

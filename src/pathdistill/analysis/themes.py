@@ -13,7 +13,7 @@ from pathdistill.analysis.concept_table import LABELS, OTHER_NAMES, Grouping, Na
 from pathdistill.analysis.context import Context
 from pathdistill.analysis.enrichment import Enrichment
 from pathdistill.methods import consolidation, fisher, naming, themes
-from pathdistill.methods.arrays import Floats, Ints, Sets
+from pathdistill.methods.arrays import Floats, Ints, Mask, Sets
 from pathdistill.reference.words import Rarity, words_of
 
 # A term that has more genes than this in all is too broad to say much, even if the background
@@ -52,6 +52,10 @@ class Terms(NamedTuple):
 
     def words(self, terms: Ints) -> list[list[str]]:
         return [words_of(name) for name in self.labels["name"].take(terms).to_pylist()]
+
+    @property
+    def is_component(self) -> Mask:
+        return pc.match_substring_regex(self.labels["source"], _COMPONENTS).to_numpy()
 
     @property
     def strengths(self) -> Floats:
@@ -128,7 +132,7 @@ def _name_choices(terms: Terms, genes: Sets) -> list[Ints]:
         share = shares[:, theme]
         nearest = (share > 0) & (share == shares.max(axis=1))
         own = np.flatnonzero(nearest if nearest.any() else share)
-        choices.append(_best_names(terms, own, genes[theme], terms.strengths[own] * share[own]))
+        choices.append(best_names(terms, own, genes[theme], terms.strengths[own] * share[own]))
     return choices
 
 
@@ -144,11 +148,10 @@ def _bar(terms: Terms) -> float:
     return min(bar, strengths.max(initial=0)) - 1e-9
 
 
-def _best_names(terms: Terms, own: Ints, genes: Ints, fit: Floats) -> Ints:
+def best_names(terms: Terms, own: Ints, genes: Ints, fit: Floats) -> Ints:
     sources = terms.labels["source"].take(own)
-    is_component = pc.match_substring_regex(sources, _COMPONENTS).to_numpy()
     held = terms.hits.take(own).within(genes)
-    candidates = naming.Candidates(held, fit, is_component, terms.sizes[own])
+    candidates = naming.Candidates(held, fit, terms.is_component[own], terms.sizes[own])
     best, weights = candidates.shortlist()
     words = terms.words(own[best])
     votes = naming.agreement(words, sources.take(best).to_pylist(), fit[best], terms.rarity)

@@ -65,6 +65,14 @@ def same_names(words: Sequence[Sequence[str]], rarity: Mapping[str, float]) -> I
     return first
 
 
+def is_borne_out(
+    words: Sequence[str], others: Sequence[Sequence[str]], rarity: Mapping[str, float]
+) -> bool:
+    """Whether other names hold half of a name's words, by weight."""
+    said = {word for each in others for word in each}
+    return sum(rarity[word] * (1 if word in said else -1) for word in sorted(set(words))) >= 0
+
+
 def agreement(
     words: Sequence[Sequence[str]], sources: Sequence[str], fit: Floats, rarity: Mapping[str, float]
 ) -> Floats:

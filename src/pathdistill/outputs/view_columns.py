@@ -90,12 +90,11 @@ class Encoder:
         return {"sizes": column.sizes, "values": self.gene_numbers(column.genes)[column.places]}
 
     def unions(self, groups: Ints, genes: pa.Array, count: int) -> Block:
-        """The genes of each group's rows, those in most rows first."""
+        """The genes of each group's rows, those in most rows first, and then as they come."""
         numbered, width = self.numbered(gene_cells(genes)), max(len(self._genes), 1)
-        keys, times = np.unique(
-            np.repeat(groups, numbered["sizes"]) * width + numbered["values"], return_counts=True
-        )
-        owners, values = np.divmod(keys[np.lexsort((-times, keys // width))], width)
+        keys = np.repeat(groups, numbered["sizes"]) * width + numbered["values"]
+        keys, first, times = np.unique(keys, return_index=True, return_counts=True)
+        owners, values = np.divmod(keys[np.lexsort((first, -times, keys // width))], width)
         return {"sizes": np.bincount(owners, minlength=count), "values": values}
 
 

@@ -172,12 +172,13 @@ class ViewData:
         tables, keys = self._tables, ["list", "pathway_id"]
         cells, shared = tables.comparison, tables.shared_concepts
         own = tables.concepts.drop_duplicates(["list", "concept"]).set_index(["list", "concept"])
-        own_names = own["concept_name"].reindex(
-            pd.MultiIndex.from_frame(cells[["list", "own_concept"]])
-        )
+        own = own.reindex(pd.MultiIndex.from_frame(cells[["list", "own_concept"]]))
         hits = significant_rows(tables.enrichment)[[*keys, "genes"]]
         hits_by_list = hits["list"].value_counts()
-        hits = hits.merge(shared[["pathway_id", "concept"]])
+        if cells["own_concept"].any():
+            genes = cells.assign(genes=own["concept_genes"].to_numpy()).query("own_concept > 0")
+        else:  # the lists were grouped again since
+            genes = hits.merge(shared[["pathway_id", "concept"]])
         first = np.unique(shared["concept"], return_index=True)[1]
         names = [each["name"] for each in tables.record["lists"]]
         return {
@@ -191,14 +192,14 @@ class ViewData:
             if "significant_in" in shared
             else [],
             "genes": self._encoder.unions(
-                hits["concept"].to_numpy() - 1, as_text(hits["genes"]), len(first)
+                genes["concept"].to_numpy() - 1, as_text(genes["genes"]), len(first)
             ),
             "cells": {
                 "list": pd.Index(names).get_indexer(cells["list"]),
                 "concept": cells["concept"].to_numpy(),
                 "hits": cells["significant_pathways"].to_numpy(),
                 "own": cells["own_concept"].to_numpy(),
-                "givesName": own_names.to_numpy() == cells["concept_name"].to_numpy(),
+                "givesName": own["concept_name"].to_numpy() == cells["concept_name"].to_numpy(),
                 **self._encoder.test(to_arrow(cells), with_genes=True),
             },
         }

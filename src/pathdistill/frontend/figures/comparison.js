@@ -55,7 +55,7 @@ export function comparisonPlot({ study, top, topGiven, width }) {
   const all = study.sharedConcepts.length;
   const caption =
     `${concepts.length < all ? `${concepts.length} of ` : ""}${counted(all, "shared concept")}, with each list's best among them. ` +
-    `A dot scores the list's best pathway in the concept. Filled dots have ${study.rule}, and no dot means no gene in common.` +
+    `A dot scores the list's best pathway in the concept, or a typical one if the list lacks the concept. Filled dots have ${study.rule}, and no dot means no gene in common.` +
     (lists.some((list) => list.problem) ? " Lists marked n/a could not be analysed." : "");
   const data = concepts.flatMap(({ number, byList }, at) =>
     [...byList].map(([list, cell]) => ({

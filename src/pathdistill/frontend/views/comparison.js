@@ -115,7 +115,7 @@ function sharedConceptTable(study) {
       },
       {
         ...genesColumn(study),
-        hint: "The list genes of its pathways, in the lists where they are significant",
+        hint: "Its genes in the lists that have this concept, those in most lists first",
       },
       {
         title: "Pathways",
