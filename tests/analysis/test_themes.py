@@ -138,6 +138,11 @@ def test_a_story_names_only_the_genes_that_another_source_says_it_fits(reference
     assert len(first.other_names.split(" | ")) <= 4
 
 
+def test_a_place_does_not_displace_a_name_that_the_sources_agree_on(reference):
+    listed = ["C9", "C6", "C7", "C8A", "C8B", "C1R", "FCN2", "FCN3", "CFP", "MASP1"]
+    assert "complement" in name_of(pathdistill.consolidate(listed, reference=reference), "C9")
+
+
 def test_a_disease_names_the_genes_that_are_specific_to_it():
     sets = {"Gaucher disease": genes(1, 8), "Lipid metabolism": genes(1, 3) + genes(100, 160)}
     table = pathdistill.consolidate(genes(1, 8), genes(1, 2000), gmt=sets, ids="as-is")

@@ -15,8 +15,14 @@ import pyarrow.compute as pc
 from pathdistill.analysis.columns import TEXT
 from pathdistill.analysis.concept_table import LABELS, Grouping
 from pathdistill.analysis.context import Context
-from pathdistill.analysis.stories import GOOD_PART, may_be_stories, without_stories
-from pathdistill.analysis.themes import Terms, beyond_chance, distinct_names, named_themes
+from pathdistill.analysis.stories import GOOD_PART, without_stories
+from pathdistill.analysis.themes import (
+    Terms,
+    beyond_chance,
+    distinct_names,
+    may_be_stories,
+    named_themes,
+)
 from pathdistill.analysis.universe import Universe
 from pathdistill.methods import consolidation, fisher, naming, themes
 from pathdistill.methods.arrays import Floats, Ints, Mask, Sets, distinct_pairs

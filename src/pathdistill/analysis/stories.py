@@ -7,22 +7,21 @@ import pyarrow.compute as pc
 from pathdistill.analysis.columns import TEXT
 from pathdistill.analysis.concept_table import LABELS, OTHER_NAMES, Grouping, Names
 from pathdistill.analysis.context import Context
-from pathdistill.analysis.themes import Terms, best_names, beyond_chance, distinct_names
+from pathdistill.analysis.themes import (
+    Terms,
+    best_names,
+    beyond_chance,
+    distinct_names,
+    may_be_stories,
+)
 from pathdistill.analysis.universe import Universe
 from pathdistill.methods import fisher, naming
-from pathdistill.methods.arrays import Ints, Mask
+from pathdistill.methods.arrays import Ints
 from pathdistill.reference.words import words_of
 
-# These hold diseases and the models of single papers, whose genes do many unrelated things. A GO
-# term, a signature or a user's own set is taken to have one meaning.
-_TELL_STORIES = pa.array(["biocarta", "kegg", "panther", "pid", "reactome", "wikipathways"], TEXT)
 # A term speaks of a concept if it holds this part of its genes. One that has less than this part of
 # the story's strength for them shows that they are specific to the story.
 GOOD_PART = 1 / 3
-
-
-def may_be_stories(labels: pa.Table) -> Mask:
-    return pc.is_in(labels["source"], _TELL_STORIES).to_numpy()
 
 
 def without_stories(

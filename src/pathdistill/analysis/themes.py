@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pathdistill.analysis.columns import joined
+from pathdistill.analysis.columns import TEXT, joined
 from pathdistill.analysis.concept_table import LABELS, OTHER_NAMES, Grouping, Names
 from pathdistill.analysis.context import Context
 from pathdistill.analysis.enrichment import Enrichment
@@ -21,6 +21,9 @@ from pathdistill.reference.words import Rarity, words_of
 _BROAD = 500
 _RUNNER_UP = 0.25  # a term that fits less well than this part of the name is not offered
 _COMPONENTS = r"(?i)(^|[^a-z])cc($|[^a-z])|cellular.component"  # as any tool calls GO's
+# These hold diseases and the models of single papers, whose genes do many unrelated things. A GO
+# term, a signature or a user's own set is taken to have one meaning.
+_TELL_STORIES = pa.array(["biocarta", "kegg", "panther", "pid", "reactome", "wikipathways"], TEXT)
 
 
 class Terms(NamedTuple):
@@ -60,6 +63,10 @@ class Terms(NamedTuple):
     @property
     def strengths(self) -> Floats:
         return np.maximum(-self.log_p, 1e-9) * np.sqrt(np.fmin(1, _BROAD / self.sizes))
+
+
+def may_be_stories(labels: pa.Table) -> Mask:
+    return pc.is_in(labels["source"], _TELL_STORIES).to_numpy()
 
 
 def enriched_terms(context: Context, enrichment: Enrichment) -> Terms:
@@ -155,9 +162,10 @@ def best_names(terms: Terms, own: Ints, genes: Ints, fit: Floats) -> Ints:
     best, weights = candidates.shortlist()
     words = terms.words(own[best])
     votes = naming.agreement(words, sources.take(best).to_pylist(), fit[best], terms.rarity)
-    ranked = candidates.complex_first(
-        best[np.argsort(-np.round(weights * votes, 9), kind="stable")]
-    )
+    scores = np.round(weights * votes, 9)
+    order = np.argsort(-scores, kind="stable")
+    [is_story] = may_be_stories(terms.labels.take(own[best[order[:1]]]))
+    ranked = candidates.complex_first(best[order], scores[order], is_story)
     return own[ranked[fit[ranked] >= _RUNNER_UP * fit[ranked[0]]]]
 
 

@@ -12,6 +12,7 @@ CANDIDATES = 60
 # share of the best name's genes, then it is why that name is enriched, and takes its place.
 LARGEST_COMPLEX = 150
 _COMPLEX_SHARE = 2 / 3
+_COMPLEX_SCORE = 1 / 3  # of that name's, unless the name may be a story
 _MORE_COMPLEXES = 5  # many copies of one story can crowd them out of the candidates
 _COMPONENT_WEIGHT = 0.75
 # The votes of one source for a word add up by this norm. So a dozen near copies of a pathway, or a
@@ -40,12 +41,13 @@ class Candidates(NamedTuple):
         best = np.concatenate([order[:CANDIDATES], rest[self.is_complex[rest]][:_MORE_COMPLEXES]])
         return best, weights[best]
 
-    def complex_first(self, ranked: Ints) -> Ints:
+    def complex_first(self, ranked: Ints, scores: Floats, is_story: bool) -> Ints:
         """The same candidates, led by the complex that rides in the best one, if there is one."""
         if self.is_component[ranked[0]]:
             return ranked
         own = self.genes[ranked[0]]
         riding = self.genes.take(ranked).within(own).sizes >= _COMPLEX_SHARE * len(own)
+        riding &= is_story | (scores >= _COMPLEX_SCORE * scores[0])
         first = np.argmax(riding & self.is_complex[ranked])
         return np.concatenate([ranked[[first]], np.delete(ranked, first)])
 
