@@ -11,10 +11,11 @@ from pathdistill.analysis.columns import to_frame
 from pathdistill.analysis.concepts import cluster_table
 from pathdistill.analysis.distilling import distil
 from pathdistill.analysis.experiment import Experiment
+from pathdistill.analysis.many_lists import enrichment_frame
 from pathdistill.analysis.notes import analysis_notes, ranking_notes, reading_notes, selection_notes
 from pathdistill.analysis.pipeline import run_pipeline
 from pathdistill.analysis.request import Request
-from pathdistill.analysis.runner import with_needs
+from pathdistill.analysis.runner import Outcomes, with_needs
 from pathdistill.errors import InputError
 from pathdistill.inputs.enrichment_results.terms import read_tool_results
 from pathdistill.inputs.reading import Input
@@ -354,13 +355,19 @@ def _list_table(
     name: str, genes: Input, background: Input | None, request: Request
 ) -> pd.DataFrame:
     experiment = Experiment.of_lists(request, genes, background)
-    outcomes = experiment.analyse([name, "network"] if name == "network_concepts" else [name])
-    outcomes.require(name)
+    if name == "enrichment" and experiment.query.many:
+        outcomes = Outcomes()
+        frame, outcomes.problems[name] = enrichment_frame(experiment.context(), experiment.lists)
+    else:
+        outcomes = experiment.analyse([name, "network"] if name == "network_concepts" else [name])
+        outcomes.require(name)
+        frame = to_frame(outcomes.table(name, experiment.query.many))
     used = {option for analysis in with_needs([name]) for option in analysis.options}
     if "concepts" in used and request.settings.method in DE_NOVO_METHODS:
         used.add("tree")
     notes = [*selection_notes(experiment), *analysis_notes(experiment, outcomes)]
-    return _noted(outcomes.table(name, experiment.query.many), [*notes, *request.unused(used)])
+    frame.attrs["notes"] = [*notes, *request.unused(used)]
+    return frame
 
 
 def _noted(table: pa.Table, notes: Iterable[str]) -> pd.DataFrame:

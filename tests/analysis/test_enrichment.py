@@ -1,4 +1,5 @@
 import random
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from scipy import stats
 
 import pathdistill
 from pathdistill import InputError
+from pathdistill.analysis import many_lists
 from tests import literal
 from tests.cases import P53_TARGETS, genes, world
 
@@ -110,6 +112,22 @@ def test_the_table_can_be_changed_without_harm(reference):
     expected = table.copy(deep=True)
     table.loc[0, ["name", "size", "p_value"]] = ["mine", 0, 1.0]
     pd.testing.assert_frame_equal(pathdistill.enrich(P53_TARGETS, reference=reference), expected)
+
+
+@given(st.integers(0, 10_000), st.integers(1, 200))
+def test_lists_tested_in_blocks_equal_those_tested_alone(seed, rows_at_once):
+    case, rng = world(seed), np.random.default_rng(seed)
+    options, pool = case.options, sorted(case.background)
+    lists = {f"L{n}": rng.choice(pool, rng.integers(1, 40), False).tolist() for n in range(9)}
+    with patch.object(many_lists, "_ROWS_AT_ONCE", rows_at_once):
+        table = pathdistill.enrich(lists, **options)
+    alone = {name: pathdistill.enrich(each, **options) for name, each in lists.items()}
+    expected = pd.concat(alone.values(), ignore_index=True)
+    pd.testing.assert_frame_equal(table.drop(columns="list"), expected, check_exact=True)
+    assert table["list"].tolist() == [name for name, each in alone.items() for _ in each.index]
+
+    table.loc[0, ["name", "size"]] = ["mine", 0]
+    assert table.pathway_id.equals(expected.pathway_id)
 
 
 def test_one_bad_list_does_not_stop_the_others():

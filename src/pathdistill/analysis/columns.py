@@ -81,15 +81,19 @@ def stacked(by_list: Mapping[str, pa.Table], many: bool) -> pa.Table:
 
 
 def to_frame(table: pa.Table) -> pd.DataFrame:
-    columns = [
-        _STRING.__from_arrow__(column) if _is_text(column.type) else _writable(column)
-        for column in table.columns
-    ]
-    return pd.DataFrame(dict(zip(table.column_names, columns, strict=True)), copy=False)
+    return frame_of(dict(zip(table.column_names, table.columns, strict=True)))
 
 
-def _writable(column: pa.ChunkedArray) -> NDArray[Any]:
-    """Joining several chunks makes a copy, but a single one is a view of Arrow's memory."""
+def frame_of(columns: Mapping[str, pa.ChunkedArray | NDArray[Any]]) -> pd.DataFrame:
+    return pd.DataFrame({name: _for_pandas(each) for name, each in columns.items()}, copy=False)
+
+
+def _for_pandas(column: pa.ChunkedArray | NDArray[Any]) -> Any:
+    if isinstance(column, np.ndarray):
+        return column
+    if _is_text(column.type):
+        return _STRING.__from_arrow__(column)
+    # Joining several chunks makes a copy, but a single one is a view of Arrow's memory.
     values = column.to_numpy()
     return values if values.flags.writeable else values.copy()
 

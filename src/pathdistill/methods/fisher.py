@@ -35,11 +35,11 @@ def log_tail(overlap: Ints, size: Ints, list_size: Ints | int, background: int) 
     return log_p
 
 
-def fold_enrichment(overlap: Ints, size: Ints, list_size: int, background: int) -> Floats:
+def fold_enrichment(overlap: Ints, size: Ints, list_size: Ints, background: int) -> Floats:
     return (overlap * background) / np.maximum(size * list_size, 1)
 
 
-def odds_ratio(overlap: Ints, size: Ints, list_size: int, background: int) -> Floats:
+def odds_ratio(overlap: Ints, size: Ints, list_size: Ints, background: int) -> Floats:
     """The cross-product ratio: infinite or undefined where the table has an empty cell."""
     neither = background - size - list_size + overlap
     with np.errstate(divide="ignore", invalid="ignore"):

@@ -36,11 +36,14 @@ def best_first(log_p: Floats) -> Ints:
 
 def q_values(ordered: Floats) -> Floats:
     """Benjamini and Hochberg's adjustment of p-values in rising order."""
-    scaled = ordered * len(ordered) / np.arange(1, len(ordered) + 1)
-    return np.maximum(np.minimum.accumulate(scaled[::-1])[::-1], ordered)
+    count = ordered.shape[-1]
+    scaled = ordered * count / np.arange(1, count + 1)
+    return np.maximum(np.minimum.accumulate(scaled[..., ::-1], axis=-1)[..., ::-1], ordered)
 
 
 def rank_tests(log_p: Floats) -> SortedTests:
+    """Each row of a matrix is ranked by itself, and the rows are then laid end to end."""
     order = best_first(log_p)
-    p = p_values(log_p[order])
-    return SortedTests(order, p, log_p[order] / np.log(10), q_values(p))
+    ordered = np.take_along_axis(log_p, order, axis=-1)
+    p = p_values(ordered)
+    return SortedTests(order.ravel(), p.ravel(), ordered.ravel() / np.log(10), q_values(p).ravel())
