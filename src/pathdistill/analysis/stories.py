@@ -65,9 +65,9 @@ def _terms_of(context: Context, background: frozenset[str], genes: Ints) -> Term
 
     def among(universe: Universe) -> Terms:
         atlas = universe.atlas
-        held = atlas.pathways.within(genes)
+        held = atlas.pathways.among(genes)
         rows = np.flatnonzero(held.sizes >= GOOD_PART * len(genes))
-        sizes = atlas.pathways.take(rows).keep(universe.inside).sizes
+        sizes = universe.all_sizes[rows]
         log_p = fisher.log_tail(held.sizes[rows], sizes, len(genes), universe.size)
         kept = -log_p >= beyond_chance(len(universe.tested))
         rows = rows[kept]

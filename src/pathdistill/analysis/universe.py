@@ -34,6 +34,7 @@ class Universe:
     inside: Mask  # by gene
     tested: Ints  # rows of the atlas
     sets: Sets  # the tested pathways, cut to the background
+    all_sizes: Ints  # of the atlas's pathways, tested or not, cut to the background
     _nulls: Memo = field(default_factory=lambda: Memo(2))
     _draws: Memo = field(default_factory=lambda: Memo(8))
 
@@ -61,7 +62,7 @@ class Universe:
                 f"{count(cut.sizes.max(), 'gene')} of the background. "
                 "Change `min_size` or `max_size`."
             )
-        return cls(atlas, background, inside, tested, cut.take(tested))
+        return cls(atlas, background, inside, tested, cut.take(tested), cut.sizes)
 
     @property
     def size(self) -> int:

@@ -14,6 +14,7 @@ from pathdistill.cli.data import data
 from pathdistill.cli.terminal import say
 from pathdistill.errors import InputError
 
+_LARGE_BLOCK = 30_000_000
 _COMMANDS = [
     run.run,
     run.distill,
@@ -46,6 +47,8 @@ def main(arguments: list[str] | None = None) -> None:
         sys.stdout.reconfigure(errors="replace")  # an old console may lack a character
     # With one allocator for Arrow and NumPy, each can reuse the memory that the other frees.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    # Once glibc has freed a block this large, it reuses smaller ones and stops mapping each anew.
+    bytes(_LARGE_BLOCK)
     # A fifth of a short command went to collecting garbage during imports and at exit.
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)

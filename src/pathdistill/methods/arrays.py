@@ -103,6 +103,13 @@ class Sets:
         """The same sets cut to `numbers`, with each member renamed to its place there."""
         return self.transposed.take(numbers).transposed
 
+    def among(self, numbers: Ints) -> "Sets":
+        """Like `within`, but for a few uses of large sets, which are not worth transposing."""
+        place = np.full(self.width, -1)
+        place[numbers] = np.arange(len(numbers))
+        kept = np.flatnonzero((place >= 0)[self.members])
+        return Sets(np.searchsorted(kept, self.starts), place[self.members[kept]], len(numbers))
+
     def matrix(self, dtype: DTypeLike = np.float64) -> "csr_array":
         from scipy.sparse import csr_array
 
