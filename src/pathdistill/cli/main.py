@@ -47,6 +47,8 @@ def main(arguments: list[str] | None = None) -> None:
         sys.stdout.reconfigure(errors="replace")  # an old console may lack a character
     # With one allocator for Arrow and NumPy, each can reuse the memory that the other frees.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    # OpenBLAS's idle threads would spin for a tenth of a second, on the cores that do the work.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     # Once glibc has freed a block this large, it reuses smaller ones and stops mapping each anew.
     bytes(_LARGE_BLOCK)
     # A fifth of a short command went to collecting garbage during imports and at exit.

@@ -7,6 +7,7 @@ their themes together. A term's strength is -ln p. Terms arrive strongest first.
 import numpy as np
 
 from pathdistill.methods.arrays import Floats, Ints, Sets
+from pathdistill.methods.joining import join_by_average
 
 # Genes start in one cluster if their terms' mean cosine reaches this. From 0.2 to 0.35 the
 # benchmark hardly moves: lower values fuse more themes, and higher ones repeat more.
@@ -81,9 +82,6 @@ def _centrality(hits: Sets, strengths: Floats, genes: Ints) -> Floats:
 
 def _cluster_genes(hits: Sets, strengths: Floats) -> Ints:
     """By average linkage on the strengths of each gene's terms. A gene in no term gets -1."""
-    from scipy.cluster.hierarchy import fcluster, linkage
-    from scipy.spatial.distance import squareform
-
     squares = np.bincount(hits.members, strengths[hits.owners] ** 2, hits.width)
     genes = np.sort(
         np.argsort(-squares, kind="stable")[: min(np.count_nonzero(squares), _MOST_GENES)]
@@ -94,9 +92,7 @@ def _cluster_genes(hits: Sets, strengths: Floats) -> Ints:
         terms = hits.transposed.take(genes)
         profiles = terms.matrix()
         profiles.data = strengths[terms.members] / np.sqrt(squares[genes])[terms.owners]
-        cosines = squareform((profiles @ profiles.T).toarray(), checks=False)
-        tree = linkage(np.round(np.maximum(1 - cosines, 0), 9), "average")
-        cluster[genes] = fcluster(tree, 1 - SIMILAR, "distance") - 1
+        cluster[genes] = join_by_average((profiles @ profiles.T).toarray().round(9), SIMILAR)
     return cluster
 
 
