@@ -6,7 +6,7 @@ another database can show that they mean one thing, and do not merely share a st
 
 from collections import defaultdict
 from functools import reduce
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -25,11 +25,8 @@ from pathdistill.analysis.themes import (
 )
 from pathdistill.analysis.universe import Universe
 from pathdistill.methods import consolidation, fisher, naming, themes
-from pathdistill.methods.arrays import Floats, Ints, Mask, Sets, distinct_pairs
+from pathdistill.methods.arrays import Floats, Ints, Mask, Sets
 from pathdistill.reference.words import Rarity, words_of
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 FEW_GENES = 2
 
@@ -56,15 +53,23 @@ class Drivers(NamedTuple):
             genes=self.genes.keep(kept), shares=self.shares[kept[self.genes.members]]
         )
 
-    def given_by(self, groups: Sets) -> "csr_array":
-        """Hit by group of genes: the share that the group gives."""
-        shares = self.genes.matrix()
-        shares.data = self.shares
-        return shares @ groups.transposed.matrix()
+    def overlaps(self, groups: Sets, least: float) -> tuple[Ints, Ints, Floats, Ints]:
+        """Each hit and group of genes that gives it a share of `least` or more, with that share
+        and the number of drivers behind it."""
+        weights = self.genes.matrix()
+        weights.data = self.shares + 1j  # so that one product sums the shares and counts them
+        sums = (weights @ groups.transposed.matrix()).tocoo()
+        shares = np.round(sums.data.real, 9)
+        kept = shares >= round(least, 9)
+        hit, group, count = (a[kept].astype(np.intp) for a in (sums.row, sums.col, sums.data.imag))
+        return hit, group, shares[kept], count
 
     def holders(self, concepts: Sets) -> Ints:
         """For each hit, the concept that gives at least half, or -1."""
-        return themes.holders(np.round(self.given_by(concepts).toarray(), 9))
+        hit, concept, share, _ = self.overlaps(concepts, 0.5)
+        shares = np.zeros((len(self.genes), len(concepts)))
+        shares[hit, concept] = share
+        return themes.holders(shares)
 
 
 def driver_grouping(
@@ -73,7 +78,7 @@ def driver_grouping(
     """The themes that hold a hit of at least the strength `least`. Hits arrive best first."""
     numbers = context.atlas.numbers(drivers.names.to_pylist())
     terms = _describing_terms(context, background, hits, drivers, numbers)
-    if "overlap" in hits.column_names:
+    if "overlap" in hits.column_names:  # a whole table has no list to overlap with
         terms = _with_partners(terms, hits, drivers)
     genes, choices = named_themes(terms._replace(pathways=len(terms.hits)))
     holder = drivers.holders(genes)
@@ -94,9 +99,9 @@ class _Overlaps(NamedTuple):
     would. Those give a good part of what all its drivers give."""
 
     universe: Universe
+    held: Sets  # by term, the genes among the drivers' names
     hit: Ints
     term: Ints
-    genes: Sets
     share: Floats
     log_p: Floats
     across: Mask  # whether their sources differ
@@ -104,28 +109,27 @@ class _Overlaps(NamedTuple):
     @classmethod
     def of(cls, universe: Universe, hits: pa.Table, drivers: Drivers, numbers: Ints) -> "_Overlaps":
         held = universe.sets.within(numbers)
-        given = drivers.given_by(held).tocoo()
-        large = given.data >= GOOD_PART
-        hit, term = given.row[large].astype(np.intp), given.col[large].astype(np.intp)
-        both = drivers.genes.matrix(np.int8)[hit].multiply(held.matrix(np.int8)[term])
-        genes, sizes = Sets.from_matrix(both), universe.sets.sizes[term]
-        log_p = fisher.log_tail(genes.sizes, sizes, drivers.counts[hit], universe.size)
-        bar = beyond_chance(len(universe.tested))
-        kept = np.flatnonzero((genes.sizes > FEW_GENES) & (-log_p >= bar))
-        hit, term, share = hit[kept], term[kept], np.round(given.data[large][kept], 9)
+        hit, term, share, count = drivers.overlaps(held, GOOD_PART)
+        log_p = fisher.log_tail(
+            count, universe.sets.sizes[term], drivers.counts[hit], universe.size
+        )
+        kept = (count > FEW_GENES) & (-log_p >= beyond_chance(len(universe.tested)))
+        hit, term = hit[kept], term[kept]
         across = pc.not_equal(hits["source"].take(hit), universe.labels["source"].take(term))
-        return cls(universe, hit, term, genes.take(kept), share, log_p[kept], across.to_numpy())
+        return cls(universe, held, hit, term, share[kept], log_p[kept], across.to_numpy())
 
-    def describing(self, stories: Mask, rarity: Rarity) -> Terms:
+    def describing(self, drivers: Drivers, stories: Mask, rarity: Rarity) -> Terms:
         """The terms that give half for some hit, each with those drivers and its best p-value."""
         universe = self.universe
         pairs = np.flatnonzero((self.share >= 0.5) & (self.across | ~stories[self.hit]))
         terms, place = np.unique(self.term[pairs], return_inverse=True)
-        log_p, genes = np.zeros(len(terms)), self.genes.take(pairs)
+        log_p = np.zeros(len(terms))
         np.minimum.at(log_p, place, self.log_p[pairs])
+        described = Sets.from_pairs(place, self.hit[pairs], (len(terms), len(drivers.genes)))
+        genes = described.matrix(bool) @ drivers.genes.matrix(bool)
         return Terms(
             universe.labels.select(LABELS).take(terms),
-            distinct_pairs(place[genes.owners], genes.members, (len(terms), genes.width)),
+            Sets.from_matrix(genes.multiply(self.held.take(terms).matrix(bool))),
             log_p,
             universe.atlas.pathways.sizes[universe.tested[terms]].astype(np.float64),
             len(terms),
@@ -143,7 +147,9 @@ def _describing_terms(
     rarity = context.atlas.rarity
     stories = may_be_stories(hits) & (len(overlaps) > 1 or len(context.atlas.sources) > 1)
     stories[_borne_out(hits, stories, overlaps, rarity)] = False
-    return reduce(Terms.followed_by, (each.describing(stories, rarity) for each in overlaps))
+    return reduce(
+        Terms.followed_by, (each.describing(drivers, stories, rarity) for each in overlaps)
+    )
 
 
 def _borne_out(
