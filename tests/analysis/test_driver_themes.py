@@ -54,6 +54,8 @@ def test_a_whole_table_has_no_story_for_a_concept(shared, reference):
     table = pathdistill.rank_enrich(path, concepts=True, reference=reference)
     assert "hormone" in table.concept_name[0] and "KLF15" in table.concept_genes[0]
     assert set(table[table.name.str.contains("oncogenic pathways")].concept) == {0}
+    raised = set().union(*heads(table.query("direction == 'up'")).members)
+    assert "LMOD1" in raised and "PDE5A" not in raised  # both drive muscle contraction
 
 
 @pytest.mark.parametrize("source", ["hallmark", "reactome"])

@@ -82,6 +82,9 @@ def of_rank(context: Context, whole_table: WholeTable, rank: RankTest) -> pa.Tab
     for direction in sorted(hits["direction"].unique().to_pylist()):
         rows = hits.filter(pc.equal(hits["direction"], direction))
         by_hit, gene_names = split_genes(rows["genes"])
+        if direction:  # the network test counts drivers that go the other way too
+            raised = scores.reindex(gene_names.to_pylist()).to_numpy() > 0
+            by_hit = by_hit.keep(raised == (direction == "up"))
         drivers = Drivers.weighted(by_hit, np.ones(len(by_hit.members)), gene_names)
         least = _least_strength(rows, len(rank.table))
         found = driver_grouping(context, measured, rows, drivers, least)

@@ -141,7 +141,8 @@ def _network(result: ResultTables) -> list[RenderableType]:
     key = [column for column in ("list", "pathway_id") if column in result.network]
     by_overlap = result.enrichment[[*key, "significant"]].rename(columns={"significant": "seen"})
     hits = result.network_concepts.merge(by_overlap, how="left")
-    only = hits[~hits["seen"].astype(bool)].sort_values(["few_genes", "log10_p"])
+    only = hits[~hits["seen"].astype(bool)].assign(left_over=lambda rows: rows["concept"] == 0)
+    only = only.sort_values(["few_genes", "left_over", "log10_p"])
     rule = result.record["network"]["significance"]
     missed = only["pathway_id"].nunique()
     heading = _heading(f"Network: {_hits(result.network, rule)}; {missed:,} that overlap missed")
