@@ -38,10 +38,13 @@ def run_pipeline(experiment: Experiment) -> ResultTables:
         )
     all_ways = len(query.lists) <= MOST_LISTS_GROUPED_EVERY_WAY
     names = [name for name in ANALYSES if all_ways or name != "consolidations"]
-    context = experiment.context()
+    # What is only prepared on the other core has its errors reported by the step that uses it.
     with ThreadPoolExecutor(1) as other_core:
+        other_core.submit(lambda: request.data.vocabulary)
+        context = experiment.context()
         for first in query.lists[:1]:
-            other_core.submit(prepare_null, context, first)  # the test itself reports any error
+            other_core.submit(prepare_null, context, first)
+        pathways = other_core.submit(figure_tables.pathways, context)
         outcomes = experiment.analyse(names)
     context.core.release_influence()
     for name in ("enrichment", "concepts") if query.lists else ("rank",):
@@ -75,10 +78,10 @@ def run_pipeline(experiment: Experiment) -> ResultTables:
             )
         if experiment.expression:
             tables["expression"] = figure_tables.expression(experiment.expression.values, listed)
-    tables["pathways"] = figure_tables.pathways(context)
+    tables["pathways"] = pathways.result()
     tables["background"] = figure_tables.background(genes, request.data)
     record = build_record(experiment, outcomes, notes)
-    del outcomes  # so that each table is freed as soon as it has become a DataFrame
+    del outcomes, pathways  # so that each table is freed as soon as it has become a DataFrame
     frames = {
         name: to_frame(table) for name in list(tables) if (table := tables.pop(name)) is not None
     }

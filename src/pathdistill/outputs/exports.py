@@ -1,7 +1,6 @@
 """Files for other tools: concepts and clusters as GMT, and what Cytoscape's EnrichmentMap reads."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache, partial
 
@@ -92,11 +91,11 @@ def _clusters_gmt(tables: ResultTables) -> str:
 
 def _map_ids(pathways: pd.DataFrame) -> dict[str, str]:
     """EnrichmentMap puts ids in upper case, so those that differ only by case get a number."""
-    seen: Counter[str] = Counter()
+    seen: dict[str, int] = {}
     ids = {}
     for pathway_id in pathways["pathway_id"].tolist():
         upper = _field(pathway_id).upper()
-        seen[upper] += 1
+        seen[upper] = seen.get(upper, 0) + 1
         ids[pathway_id] = upper if seen[upper] == 1 else f"{upper}#{seen[upper]}"
     return ids
 
