@@ -42,6 +42,10 @@ class Context:
         except InputError:  # the background leaves none of its terms within the size limits
             return None
 
+    def naming_universes(self, background: frozenset[str]) -> list[Universe]:
+        """Those whose terms may name a concept."""
+        return list(filter(None, [self.universe(background), self.untested(background)]))
+
     @cached_property
     def core_rows(self) -> Ints:
         """The row in `core` of each pathway of `atlas`, or -1."""

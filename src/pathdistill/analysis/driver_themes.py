@@ -13,18 +13,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pathdistill.analysis.columns import TEXT
-from pathdistill.analysis.concept_table import LABELS, Grouping
+from pathdistill.analysis.concept_table import Grouping
 from pathdistill.analysis.context import Context
 from pathdistill.analysis.stories import GOOD_PART, without_stories
 from pathdistill.analysis.themes import (
     Terms,
     beyond_chance,
-    distinct_names,
+    filed_under,
     may_be_stories,
     named_themes,
 )
 from pathdistill.analysis.universe import Universe
-from pathdistill.methods import consolidation, fisher, naming, themes
+from pathdistill.methods import fisher, naming, themes
 from pathdistill.methods.arrays import Floats, Ints, Mask, Sets
 from pathdistill.reference.words import Rarity, words_of
 
@@ -82,11 +82,8 @@ def driver_grouping(
         terms = _with_partners(terms, hits, drivers)
     genes, choices = named_themes(terms._replace(pathways=len(terms.hits)))
     holder = drivers.holders(genes)
-    rows = np.flatnonzero((holder >= 0) & np.isin(holder, holder[strengths_of(hits) >= least]))
-    concepts = consolidation.from_labels(holder[rows])
-    kept = holder[rows][concepts.representatives]
-    names = distinct_names(terms, [choices[theme] for theme in kept])
-    grouping = Grouping(rows, concepts, genes.take(kept), names)
+    stands = np.isin(holder, holder[strengths_of(hits) >= least])
+    grouping = filed_under(np.where(stands, holder, -1), terms, genes, choices)
     return without_stories(context, background, grouping, numbers)
 
 
@@ -120,29 +117,21 @@ class _Overlaps(NamedTuple):
 
     def describing(self, drivers: Drivers, stories: Mask, rarity: Rarity) -> Terms:
         """The terms that give half for some hit, each with those drivers and its best p-value."""
-        universe = self.universe
         pairs = np.flatnonzero((self.share >= 0.5) & (self.across | ~stories[self.hit]))
         terms, place = np.unique(self.term[pairs], return_inverse=True)
         log_p = np.zeros(len(terms))
         np.minimum.at(log_p, place, self.log_p[pairs])
         described = Sets.from_pairs(place, self.hit[pairs], (len(terms), len(drivers.genes)))
         genes = described.matrix(bool) @ drivers.genes.matrix(bool)
-        return Terms(
-            universe.labels.select(LABELS).take(terms),
-            Sets.from_matrix(genes.multiply(self.held.take(terms).matrix(bool))),
-            log_p,
-            universe.atlas.pathways.sizes[universe.tested[terms]].astype(np.float64),
-            len(terms),
-            len(universe.tested),
-            rarity,
-        )
+        held = Sets.from_matrix(genes.multiply(self.held.take(terms).matrix(bool)))
+        return Terms.of(self.universe, self.universe.tested[terms], held, log_p, rarity)
 
 
 def _describing_terms(
     context: Context, background: frozenset[str], hits: pa.Table, drivers: Drivers, numbers: Ints
 ) -> Terms:
     """Those of the tested pathways and of the vocabulary that describe some hit's drivers."""
-    universes = filter(None, [context.universe(background), context.untested(background)])
+    universes = context.naming_universes(background)
     overlaps = [_Overlaps.of(each, hits, drivers, numbers) for each in universes]
     rarity = context.atlas.rarity
     stories = may_be_stories(hits) & (len(overlaps) > 1 or len(context.atlas.sources) > 1)

@@ -1,14 +1,17 @@
 """Keeps a disease or a story from naming genes that are not specific to it."""
 
+from functools import reduce
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from pathdistill.analysis.columns import TEXT
-from pathdistill.analysis.concept_table import LABELS, OTHER_NAMES, Grouping, Names
+from pathdistill.analysis.concept_table import OTHER_NAMES, Grouping, Names
 from pathdistill.analysis.context import Context
 from pathdistill.analysis.themes import (
     Terms,
+    are_components,
     best_names,
     beyond_chance,
     distinct_names,
@@ -49,7 +52,7 @@ def _better_name(terms: Terms, names: Names, concept: int) -> Names | None:
         (2 * terms.hits.sizes >= terms.hits.width)
         & (terms.strengths >= GOOD_PART * terms.strengths[is_story].max(initial=0))
         & ~may_be_stories(labels)
-        & ~(terms.is_component & (terms.sizes > naming.LARGEST_COMPLEX))  # a mere place says less
+        & ~(are_components(labels) & (terms.sizes > naming.LARGEST_COMPLEX))  # a place says less
         & ~pc.is_in(pc.utf8_lower(labels["name"]), taken).to_numpy()
     )
     if not len(fitting):
@@ -63,17 +66,13 @@ def _better_name(terms: Terms, names: Names, concept: int) -> Names | None:
 def _terms_of(context: Context, background: frozenset[str], genes: Ints) -> Terms:
     """The terms of any size that hold a good part of the genes, and more than chance would."""
 
-    def among(universe: Universe) -> Terms:
-        atlas = universe.atlas
-        held = atlas.pathways.among(genes)
+    def of_one(universe: Universe) -> Terms:
+        held = universe.atlas.pathways.within_once(genes)
         rows = np.flatnonzero(held.sizes >= GOOD_PART * len(genes))
         sizes = universe.all_sizes[rows]
         log_p = fisher.log_tail(held.sizes[rows], sizes, len(genes), universe.size)
         kept = -log_p >= beyond_chance(len(universe.tested))
         rows = rows[kept]
-        labels, whole = atlas.labels.select(LABELS).take(rows), atlas.pathways.sizes[rows]
-        facts = len(rows), len(universe.tested), context.atlas.rarity
-        return Terms(labels, held.take(rows), log_p[kept], whole.astype(np.float64), *facts)
+        return Terms.of(universe, rows, held.take(rows), log_p[kept], context.atlas.rarity)
 
-    terms, untested = among(context.universe(background)), context.untested(background)
-    return terms.followed_by(among(untested)) if untested else terms
+    return reduce(Terms.followed_by, map(of_one, context.naming_universes(background)))

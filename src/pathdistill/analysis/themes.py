@@ -12,6 +12,7 @@ from pathdistill.analysis.columns import TEXT, joined
 from pathdistill.analysis.concept_table import LABELS, OTHER_NAMES, Grouping, Names
 from pathdistill.analysis.context import Context
 from pathdistill.analysis.enrichment import Enrichment
+from pathdistill.analysis.universe import Universe
 from pathdistill.methods import consolidation, fisher, naming, themes
 from pathdistill.methods.arrays import Floats, Ints, Mask, Sets
 from pathdistill.reference.words import Rarity, words_of
@@ -38,6 +39,16 @@ class Terms(NamedTuple):
     rarity: Rarity
 
     @classmethod
+    def of(
+        cls, universe: Universe, rows: Ints, hits: Sets, log_p: Floats, rarity: Rarity
+    ) -> "Terms":
+        """From rows of a universe's atlas."""
+        atlas = universe.atlas
+        labels, sizes = atlas.labels.select(LABELS).take(rows), atlas.pathways.sizes[rows]
+        tests = len(universe.tested)
+        return cls(labels, hits, log_p, sizes.astype(np.float64), len(rows), tests, rarity)
+
+    @classmethod
     def of_table(cls, rows: pa.Table, hits: Sets, tests: float, rarity: Rarity) -> "Terms":
         """From the significant rows of any table of tests, and the genes behind each."""
         log_p = rows["log10_p"].to_numpy() * np.log(10)
@@ -57,10 +68,6 @@ class Terms(NamedTuple):
         return [words_of(name) for name in self.labels["name"].take(terms).to_pylist()]
 
     @property
-    def is_component(self) -> Mask:
-        return pc.match_substring_regex(self.labels["source"], _COMPONENTS).to_numpy()
-
-    @property
     def strengths(self) -> Floats:
         return np.maximum(-self.log_p, 1e-9) * np.sqrt(np.fmin(1, _BROAD / self.sizes))
 
@@ -69,34 +76,25 @@ def may_be_stories(labels: pa.Table) -> Mask:
     return pc.is_in(labels["source"], _TELL_STORIES).to_numpy()
 
 
+def are_components(labels: pa.Table) -> Mask:
+    return pc.match_substring_regex(labels["source"], _COMPONENTS).to_numpy()
+
+
 def enriched_terms(context: Context, enrichment: Enrichment) -> Terms:
-    rows, atlas = (
-        np.flatnonzero(enrichment.significant & (enrichment.hits.sizes > 0)),
-        context.atlas,
-    )
-    terms = Terms(
-        enrichment.table.select(LABELS).take(rows),
-        enrichment.hits.take(rows),
-        enrichment.table["log10_p"].to_numpy()[rows] * np.log(10),
-        atlas.pathways.sizes[enrichment.pathways[rows]].astype(np.float64),
-        len(rows),
-        len(enrichment.pathways),
-        atlas.rarity,
-    )
-    universe = context.untested(enrichment.universe.background) if len(rows) else None
-    if universe is None:
+    rows = np.flatnonzero(enrichment.significant & (enrichment.hits.sizes > 0))
+    tested, rarity = enrichment.universe, context.atlas.rarity
+    log_p = enrichment.table["log10_p"].to_numpy()[rows] * np.log(10)
+    terms = Terms.of(tested, enrichment.pathways[rows], enrichment.hits.take(rows), log_p, rarity)
+    untested = context.untested(tested.background) if len(rows) else None
+    if untested is None:
         return terms
     genes, size = enrichment.foreground
-    hits = universe.sets.within(genes)
-    log_p = fisher.log_tail(hits.sizes, universe.sets.sizes, size, universe.size)
+    hits = untested.sets.within(genes)
+    log_p = fisher.log_tail(hits.sizes, untested.sets.sizes, size, untested.size)
     more = np.flatnonzero((log_p <= terms.log_p.max()) & (hits.sizes > 0))
-    others = terms._replace(
-        labels=universe.labels.select(LABELS).take(more),
-        hits=hits.take(more),
-        log_p=log_p[more],
-        sizes=universe.atlas.pathways.sizes[universe.tested[more]].astype(np.float64),
+    return terms.followed_by(
+        Terms.of(untested, untested.tested[more], hits.take(more), log_p[more], rarity)
     )
-    return terms.followed_by(others)
 
 
 def theme_grouping(terms: Terms) -> Grouping:
@@ -108,12 +106,16 @@ def theme_grouping(terms: Terms) -> Grouping:
         genes = terms.hits.take(np.zeros(1, np.intp))
         choices = _name_choices(terms, genes)
         holder = themes.holders(themes.shares_of(terms.hits, genes))[: terms.pathways]
+    return filed_under(holder, terms, genes, choices)
+
+
+def filed_under(holder: Ints, terms: Terms, genes: Sets, choices: list[Ints]) -> Grouping:
+    """The themes that hold a row, as concepts. `holder` is each row's theme, or -1."""
     rows = np.flatnonzero(holder >= 0)
     concepts = consolidation.from_labels(holder[rows])
     kept = holder[rows][concepts.representatives]
-    return Grouping(
-        rows, concepts, genes.take(kept), distinct_names(terms, [choices[k] for k in kept])
-    )
+    names = distinct_names(terms, [choices[theme] for theme in kept])
+    return Grouping(rows, concepts, genes.take(kept), names)
 
 
 def named_themes(terms: Terms) -> tuple[Sets, list[Ints]]:
@@ -156,15 +158,17 @@ def _bar(terms: Terms) -> float:
 
 
 def best_names(terms: Terms, own: Ints, genes: Ints, fit: Floats) -> Ints:
-    sources = terms.labels["source"].take(own)
+    sources = terms.labels.select(["source"]).take(own)
     held = terms.hits.take(own).within(genes)
-    candidates = naming.Candidates(held, fit, terms.is_component[own], terms.sizes[own])
+    candidates = naming.Candidates(held, fit, are_components(sources), terms.sizes[own])
     best, weights = candidates.shortlist()
     words = terms.words(own[best])
-    votes = naming.agreement(words, sources.take(best).to_pylist(), fit[best], terms.rarity)
+    votes = naming.agreement(
+        words, sources["source"].take(best).to_pylist(), fit[best], terms.rarity
+    )
     scores = np.round(weights * votes, 9)
     order = np.argsort(-scores, kind="stable")
-    [is_story] = may_be_stories(terms.labels.take(own[best[order[:1]]]))
+    [is_story] = may_be_stories(sources.take(best[order[:1]]))
     ranked = candidates.complex_first(best[order], scores[order], is_story)
     return own[ranked[fit[ranked] >= _RUNNER_UP * fit[ranked[0]]]]
 

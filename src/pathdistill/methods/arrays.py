@@ -103,7 +103,7 @@ class Sets:
         """The same sets cut to `numbers`, with each member renamed to its place there."""
         return self.transposed.take(numbers).transposed
 
-    def among(self, numbers: Ints) -> "Sets":
+    def within_once(self, numbers: Ints) -> "Sets":
         """Like `within`, but for a few uses of large sets, which are not worth transposing."""
         place = np.full(self.width, -1)
         place[numbers] = np.arange(len(numbers))
