@@ -63,6 +63,16 @@ class Grouping(NamedTuple):
         )
         return cls(rows, concepts, consolidation.concept_genes(hits, concepts), names)
 
+    def merged(self, firsts: Ints) -> "Grouping":
+        """Each concept as part of the one in `firsts`, which is itself or an earlier one."""
+        kept, number = np.unique(firsts, return_inverse=True)
+        genes = self.genes
+        return self._replace(
+            concepts=Concepts(number[self.concepts.concept], self.concepts.representatives[kept]),
+            genes=Sets.from_pairs(number[genes.owners], genes.members, (len(kept), genes.width)),
+            names=self.names.take(kept),
+        )
+
 
 class ListConcepts(NamedTuple):
     table: pa.Table

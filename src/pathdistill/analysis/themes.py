@@ -100,13 +100,21 @@ def enriched_terms(context: Context, enrichment: Enrichment) -> Terms:
 def theme_grouping(terms: Terms) -> Grouping:
     """Its rows are places among the terms. A theme with no significant pathway is no concept."""
     genes, choices = named_themes(terms)
-    holder = themes.holders(themes.shares_of(terms.hits, genes))[: terms.pathways]
+    holder = _holders(terms, genes)
     if terms.pathways and (holder < 0).all():
         # The evidence is scattered, so the best pathway stands alone.
         genes = terms.hits.take(np.zeros(1, np.intp))
         choices = _name_choices(terms, genes)
-        holder = themes.holders(themes.shares_of(terms.hits, genes))[: terms.pathways]
+        holder = _holders(terms, genes)
     return filed_under(holder, terms, genes, choices)
+
+
+def _holders(terms: Terms, genes: Sets) -> Ints:
+    """A cell type's markers can be the strongest theme, and yet scattered over the pathways."""
+    shares = themes.shares_of(terms.hits, genes)
+    certain = themes.best_evidence(shares, terms.strengths) >= beyond_doubt(terms.tests)
+    pathways = slice(terms.pathways)
+    return themes.holders_for_all(shares[pathways], terms.hits.sizes[pathways], certain)
 
 
 def filed_under(holder: Ints, terms: Terms, genes: Sets, choices: list[Ints]) -> Grouping:
@@ -148,6 +156,10 @@ def _name_choices(terms: Terms, genes: Sets) -> list[Ints]:
 def beyond_chance(tests: float) -> float:
     """A term of this strength arises by chance less than once in two lists."""
     return math.log(2 * tests)
+
+
+def beyond_doubt(tests: float) -> float:
+    return 2 * beyond_chance(tests)
 
 
 def _bar(terms: Terms) -> float:

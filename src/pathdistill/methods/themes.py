@@ -6,7 +6,7 @@ their themes together. A term's strength is -ln p. Terms arrive strongest first.
 
 import numpy as np
 
-from pathdistill.methods.arrays import Floats, Ints, Sets
+from pathdistill.methods.arrays import Floats, Ints, Mask, Sets
 from pathdistill.methods.joining import join_by_average
 
 # Genes start in one cluster if their terms' mean cosine reaches this. From 0.2 to 0.35 the
@@ -14,6 +14,7 @@ from pathdistill.methods.joining import join_by_average
 SIMILAR = 0.25
 # A concept's genes are those of the terms whose evidence for it is at least this part of the best.
 STRONG = 0.5
+_FAIR_SHARE = 0.25
 _MOST_GENES = 3000  # bounds the table of similarities
 _SAME_PATHWAYS = 0.5  # the cosine from which concepts of two lists are one
 
@@ -63,6 +64,24 @@ def holders(shares: Floats) -> Ints:
     if not shares.shape[1]:
         return np.full(len(shares), -1)
     return np.where(shares.max(axis=1) >= 0.5, shares.argmax(axis=1), -1)
+
+
+def best_evidence(shares: Floats, strengths: Floats) -> Floats:
+    """By theme."""
+    return _evidence(shares.T, strengths).max(axis=1, initial=0)
+
+
+def holders_for_all(shares: Floats, sizes: Ints, certain: Mask) -> Ints:
+    """As `holders`, but a certain theme that holds half of no term is not lost.
+
+    It takes each term that is left over, if it holds a fair share of that term's `sizes` genes,
+    more than one, and no other theme holds more.
+    """
+    holder = holders(shares)
+    least = np.maximum(np.maximum(_FAIR_SHARE, 1.5 / sizes), shares.max(axis=1, initial=0))
+    for theme in np.setdiff1d(np.flatnonzero(certain), holder):
+        holder[(holder < 0) & (shares[:, theme] >= least)] = theme
+    return holder
 
 
 def _share(hits: Sets, genes: Ints) -> Floats:
