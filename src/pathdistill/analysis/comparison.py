@@ -4,6 +4,7 @@ A shared concept is made of the lists' own concepts, at most one from each list.
 concepts appear, and a pathway comes only from a list in which it is significant.
 """
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
@@ -12,6 +13,7 @@ import pyarrow as pa
 
 from pathdistill.analysis.columns import TEXT, joined, prefixed, stacked
 from pathdistill.analysis.concept_table import ListConcepts, grouped
+from pathdistill.analysis.themes import may_be_stories
 from pathdistill.methods.arrays import Floats, Ints, Mask, Sets
 from pathdistill.methods.consolidation import Concepts
 from pathdistill.methods.themes import match_concepts
@@ -34,6 +36,7 @@ class _OwnConcept(NamedTuple):
     list: int
     number: int
     name: str
+    may_be_story: bool
     pathways: Ints  # its significant rows of the labels, the representative first
     strengths: Floats
 
@@ -58,7 +61,7 @@ def compare(
         members[shared].append(concept)
     distinct = (dict.fromkeys(row for each in group for row in each.pathways) for group in members)
     pathways = Sets.of([np.array(list(rows), np.intp) for rows in distinct], len(row_of))
-    names = pa.array([group[0].name for group in members], TEXT)
+    names = pa.array(map(_shared_name, members), TEXT)
 
     significant, cells = np.zeros((len(row_of), len(lists)), bool), {}
     for n, name in enumerate(lists):
@@ -80,9 +83,16 @@ def _own_concepts(n: int, concepts: ListConcepts, row_of: Mapping[str, int]) -> 
     table = concepts.table.filter(concepts.table["significant"])
     rows = np.array([row_of[each] for each in table["pathway_id"].to_pylist()], np.intp)
     numbers, starts = np.unique(table["concept"].to_numpy(), return_index=True)
-    names, strengths = table["concept_name"].take(starts).to_pylist(), -table["log10_p"].to_numpy()
+    names, strengths = concepts.grouping.names.terms.take(numbers - 1), -table["log10_p"].to_numpy()
+    facts = numbers.tolist(), names["name"].to_pylist(), may_be_stories(names).tolist()
     parts = np.split(rows, starts)[1:], np.split(strengths, starts)[1:]
-    return [_OwnConcept(n, *each) for each in zip(numbers.tolist(), names, *parts, strict=True)]
+    return [_OwnConcept(n, *each) for each in zip(*facts, *parts, strict=True)]
+
+
+def _shared_name(group: list[_OwnConcept]) -> str:
+    """The name that most lists give, then one that tells no story, then the best concept's."""
+    votes = Counter(each.name for each in group)
+    return min(group, key=lambda each: (-votes[each.name], each.may_be_story)).name
 
 
 def _cells(
