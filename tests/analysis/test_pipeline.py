@@ -115,6 +115,14 @@ def test_lists_share_one_set_of_concepts_and_all_appear():
     assert [bool(each["problem"]) for each in result.record["lists"]] == [False, False, False, True]
 
 
+def test_a_shared_concept_has_the_name_that_most_lists_give():
+    sets = {"Left": genes(1, 20), "Right": genes(5, 24)}
+    lists = {"strong": genes(1, 20), "weak": genes(16, 24), "weaker": genes(17, 24)}
+    result = pathdistill.run(lists, genes(1, 500), gmt=sets, ids="as-is")
+    assert result.concepts.concept_name.unique().tolist() == ["Left", "Right"]
+    assert set(result.shared_concepts.concept_name) == {"Right"}
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_the_shared_concepts_of_one_list_are_its_own(seed):
     case = world(seed)

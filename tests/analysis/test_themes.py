@@ -138,6 +138,46 @@ def test_a_story_names_only_the_genes_that_another_source_says_it_fits(reference
     assert len(first.other_names.split(" | ")) <= 4
 
 
+@pytest.mark.parametrize(
+    ("listed", "word"),
+    [
+        ("FOS FOSB JUN JUNB EGR1 EGR2 EGR3 ATF3 NR4A1 NR4A2 DUSP1 ZFP36 IER2 BTG2 CCN1", "ap-1"),
+        ("NFKBIA TNFAIP3 RELB NFKB2 BIRC3 TRAF1 ICAM1 CXCL1 CXCL2 CCL2 IL6 SOD2 NFKBIE", "tnf"),
+    ],
+)
+def test_a_signature_names_a_cause_only_if_another_source_sees_it(reference, listed, word):
+    first = pathdistill.consolidate(listed.split(), reference=reference).iloc[0]
+    assert word in first.concept_name.lower()
+    assert "TNF-alpha signaling via NF-kB" in (
+        first.concept_name,
+        first.other_names.split(" | ")[0],
+    )
+
+
+def test_a_certain_theme_takes_left_over_terms_only_if_it_has_no_other():
+    shares = np.array(
+        [
+            [0.6, 0.4, 0, 0],
+            [0.4, 0.3, 0, 0],  # the first theme has a term, and is nearer than the second
+            [0.1, 0.3, 0, 0],
+            [0, 0.2, 0, 0],
+            [0, 0, 0.4, 0],  # of a theme that is not certain
+            [0, 0, 0, 0.25],  # one gene
+        ]
+    )
+    sizes, certain = np.array([10, 10, 10, 10, 10, 4]), np.array([True, True, False, True])
+    assert themes.holders_for_all(shares, sizes, certain).tolist() == [0, -1, 1, -1, -1, -1]
+
+
+def test_a_strong_theme_that_has_no_pathway_is_named_in_a_note(reference):
+    cilia = ["CAPS", "CAPSL", "CIMIP1", "MORN5", "SNTN", "TMEM190", "MS4A8", "LRRIQ1", "CCDC170"]
+    notes = pathdistill.consolidate(PROTEASOME + cilia, reference=reference).attrs["notes"]
+    assert "Ciliated cell" in notes[-1] and "cell-types" in notes[-1]
+    tested = pathdistill.consolidate(PROTEASOME + cilia, sources=["reactome", "cell-types"])
+    assert name_of(tested, "SNTN") == "ciliated cell"
+    assert not any("Ciliated cell" in note for note in tested.attrs["notes"])
+
+
 def test_a_place_does_not_displace_a_name_that_the_sources_agree_on(reference):
     listed = ["C9", "C6", "C7", "C8A", "C8B", "C1R", "FCN2", "FCN3", "CFP", "MASP1"]
     assert "complement" in name_of(pathdistill.consolidate(listed, reference=reference), "C9")
@@ -206,7 +246,7 @@ def test_a_real_table_keeps_its_directions_and_themes_apart(shared, reference):
     up, down = (result.concepts[result.concepts.direction == way] for way in ("up", "down"))
     assert "interferon" in name_of(down, "MX1")
     assert name_of(up, "NUP153") in ("nuclear pore", "rna transport")
-    assert name_of(up, "PLK1") == name_of(up, "BUB1B")
+    assert name_of(up, "PLK1") == name_of(up, "BUB1B") == name_of(up, "MKI67")
     assert any(word in name_of(up, "PLK1") for word in ("mitotic", "cell cycle", "g2/m"))
 
     significant = result.enrichment.query("significant").groupby("pathway_id")["list"].agg(set)
@@ -232,6 +272,12 @@ def test_a_whole_tables_concepts_take_the_names_of_the_lists(shared, reference):
     assert set(result.rank_concepts.pathway_id) == set(result.rank.query("significant").pathway_id)
 
 
+@pytest.mark.parametrize("name", ["deseq2_results.ensembl.csv", "edger_toptags.ensembl.csv"])
+def test_immediate_early_genes_are_named_for_their_own_factors(shared, reference, name):
+    table = pathdistill.consolidate(shared / "user-tables" / name, reference=reference)
+    assert all("ap-1" in name_of(table, gene) for gene in ("FOS", "EGR1", "JUNB"))
+
+
 def test_the_fly_screen_parts_the_ribosome_from_the_proteasome(shared, reference):
     path = shared / "distiller/fly_viability_hits.txt"
     table = pathdistill.consolidate(path, species="fly", reference=reference)
@@ -241,10 +287,14 @@ def test_the_fly_screen_parts_the_ribosome_from_the_proteasome(shared, reference
 
 def test_marker_genes_show_their_cells(shared, reference):
     path = shared / "user-tables/seurat_findallmarkers.avg_log2FC.csv"
-    table = pathdistill.consolidate(path, reference=reference)
+    result = pathdistill.run(path, reference=reference)
+    table, drawn = result.concepts, result.figure("comparison").data.query("q_value <= 0.05")
+    assert drawn.concept_name.drop_duplicates().str.contains("ribosom").sum() == 1
     for cluster, gene, cell in [
         ("B cell", "CD79A", "b cell"),
         ("NK cell", "GNLY", "natural killer"),
         ("CD14+ Mono", "CD14", "monocyte"),
+        ("FCGR3A+ Mono", "FCGR3A", "non-classical monocyte"),
     ]:
         assert cell in name_of(table[table["list"] == cluster], gene)
+        assert drawn[drawn["list"] == cluster].concept_name.str.lower().str.contains(cell).any()

@@ -49,6 +49,7 @@ class Grouping(NamedTuple):
     concepts: Concepts  # of each of these rows
     genes: Sets  # by concept, the leading ones first
     names: Names
+    missed: pa.Table | None = None  # the LABELS of untested terms whose themes hold no pathway
 
     @classmethod
     def of_pathways(cls, table: pa.Table, rows: Ints, hits: Sets, concepts: Concepts) -> "Grouping":

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 
+from pathdistill.analysis.concept_table import ListConcepts
 from pathdistill.analysis.entries import entry_notes
 from pathdistill.analysis.experiment import Experiment
 from pathdistill.analysis.network import network_notes
 from pathdistill.analysis.runner import Outcomes
-from pathdistill.wording import count
+from pathdistill.wording import count, examples, series
 
 _OPTIONAL_TESTS = {"network": "network test", "rank": "whole-table test"}
 
@@ -41,6 +42,7 @@ def analysis_notes(experiment: Experiment, outcomes: Outcomes) -> list[str]:
     )
     notes = [*reading_notes(experiment), *experiment.request.data.notes, *_left_out(left_out)]
     notes += entry_notes(context, experiment.query.lists)
+    notes += _missed_themes(outcomes.found["concepts"])
     for name, test in _OPTIONAL_TESTS.items():
         problems = {key: why for key, why in outcomes.problems[name].items() if key not in left_out}
         if outcomes.found[name]:
@@ -51,6 +53,22 @@ def analysis_notes(experiment: Experiment, outcomes: Outcomes) -> list[str]:
         universe = context.universe(context.background, context.core)
         notes += network_notes(universe, experiment.listed, context.settings)
     return notes
+
+
+def _missed_themes(concepts: Mapping[str, ListConcepts]) -> list[str]:
+    missed = [
+        (f"{term['name']} in {name}" if len(concepts) > 1 else term["name"], term["source"])
+        for name, each in concepts.items()
+        if each.grouping.missed
+        for term in each.grouping.missed.to_pylist()
+    ]
+    if not missed:
+        return []
+    themes, sources = zip(*missed, strict=True)
+    return [
+        f"Strongly enriched, but no concept for want of a significant pathway: {examples(themes)}. "
+        f"To test such terms, name {series(sorted(set(sources)))} in `sources`."
+    ]
 
 
 def _left_out(problems: Mapping[str, str], of_what: str = "") -> list[str]:

@@ -36,7 +36,10 @@ def without_stories(
     context: Context, background: frozenset[str], grouping: Grouping, numbers: Ints
 ) -> Grouping:
     """A possible story or a signature keeps its concept if another source says the same of the
-    genes, or if no other term describes them. `numbers` are the atlas's for the grouping's genes."""
+    genes, or if no other term describes them. Concepts that end with one name become one.
+
+    `numbers` are the atlas's for the grouping's genes.
+    """
     names, every = grouping.names, np.arange(len(grouping.genes))
     signatures = pc.equal(names.terms["source"], _SIGNATURES).to_numpy()
     for concept in np.flatnonzero(may_be_stories(names.terms) | signatures).tolist():

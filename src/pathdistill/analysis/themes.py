@@ -100,21 +100,27 @@ def enriched_terms(context: Context, enrichment: Enrichment) -> Terms:
 def theme_grouping(terms: Terms) -> Grouping:
     """Its rows are places among the terms. A theme with no significant pathway is no concept."""
     genes, choices = named_themes(terms)
-    holder = _holders(terms, genes)
+    holder, missed = _holders(terms, genes)
+    names = _best(choices)[missed]
+    untested = terms.labels.take(names[names >= terms.pathways])
     if terms.pathways and (holder < 0).all():
         # The evidence is scattered, so the best pathway stands alone.
         genes = terms.hits.take(np.zeros(1, np.intp))
         choices = _name_choices(terms, genes)
-        holder = _holders(terms, genes)
-    return filed_under(holder, terms, genes, choices)
+        holder, _ = _holders(terms, genes)
+    return filed_under(holder, terms, genes, choices)._replace(missed=untested)
 
 
-def _holders(terms: Terms, genes: Sets) -> Ints:
-    """A cell type's markers can be the strongest theme, and yet scattered over the pathways."""
+def _holders(terms: Terms, genes: Sets) -> tuple[Ints, Ints]:
+    """Each pathway's theme, and the themes that are beyond doubt but hold none.
+
+    A cell type's markers can be the strongest theme, and yet be scattered over the pathways.
+    """
     shares = themes.shares_of(terms.hits, genes)
     certain = themes.best_evidence(shares, terms.strengths) >= beyond_doubt(terms.tests)
     pathways = slice(terms.pathways)
-    return themes.holders_for_all(shares[pathways], terms.hits.sizes[pathways], certain)
+    holder = themes.holders_for_all(shares[pathways], terms.hits.sizes[pathways], certain)
+    return holder, np.setdiff1d(np.flatnonzero(certain), holder)
 
 
 def filed_under(holder: Ints, terms: Terms, genes: Sets, choices: list[Ints]) -> Grouping:
@@ -128,18 +134,18 @@ def filed_under(holder: Ints, terms: Terms, genes: Sets, choices: list[Ints]) ->
 
 def named_themes(terms: Terms) -> tuple[Sets, list[Ints]]:
     """The themes' genes, and their names, best first. Two with the same name become one."""
-
-    def best(choices: list[Ints]) -> Ints:
-        return np.array([each[0] for each in choices], np.intp)
-
     genes = themes.find_themes(terms.hits, terms.strengths, _bar(terms))
     choices = _name_choices(terms, genes)
-    words = terms.words(best(choices))
+    words = terms.words(_best(choices))
     distinct, merged = np.unique(naming.same_names(words, terms.rarity), return_inverse=True)
     if len(distinct) < len(genes):
         genes = Sets.from_pairs(merged[genes.owners], genes.members, (len(distinct), genes.width))
         choices = _name_choices(terms, genes)
-    return themes.true_to_names(terms.hits, terms.strengths, genes, best(choices)), choices
+    return themes.true_to_names(terms.hits, terms.strengths, genes, _best(choices)), choices
+
+
+def _best(choices: list[Ints]) -> Ints:
+    return np.array([each[0] for each in choices], np.intp)
 
 
 def _name_choices(terms: Terms, genes: Sets) -> list[Ints]:
