@@ -1,4 +1,5 @@
 import json
+import re
 import socket
 import subprocess
 import sys
@@ -68,7 +69,8 @@ def test_the_example_fits_a_screen_and_needs_no_connection(command, monkeypatch)
     assert done.status == 0
     assert len(done.out.splitlines()) <= 30
     assert "p53" in next(line for line in done.out.splitlines() if line.startswith("1 "))
-    assert "Found only by the network" in done.out
+    [added] = re.findall(r"Found only by the network.*\n(.*)", done.out)
+    assert "p53" in added and "#1" in added
     tables = {f"{name}.tsv" for name in ("genes", "enrichment", "concepts", "network", "clusters")}
     assert tables | {"report.html", "results.xlsx", "run.json"} <= {
         path.name for path in Path("out").iterdir()

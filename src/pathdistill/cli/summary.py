@@ -82,8 +82,9 @@ def _of_list(table: pd.DataFrame, name: str) -> pd.DataFrame:
 
 def _first_rows(concepts: pd.DataFrame) -> pd.DataFrame:
     """One row for each concept: that of its best pathway."""
-    sizes = concepts.groupby("concept")["pathway_id"].transform("size")
-    return concepts.assign(pathways=sizes).drop_duplicates("concept")
+    key = [column for column in ("list", "concept") if column in concepts]
+    sizes = concepts.groupby(key)["pathway_id"].transform("size")
+    return concepts.assign(pathways=sizes).drop_duplicates(key)
 
 
 def _hits(table: pd.DataFrame, rule: str) -> str:
@@ -141,16 +142,23 @@ def _network(result: ResultTables) -> list[RenderableType]:
     key = [column for column in ("list", "pathway_id") if column in result.network]
     by_overlap = result.enrichment[[*key, "significant"]].rename(columns={"significant": "seen"})
     hits = result.network_concepts.merge(by_overlap, how="left")
-    only = hits[~hits["seen"].astype(bool)].assign(left_over=lambda rows: rows["concept"] == 0)
-    only = only.sort_values(["few_genes", "left_over", "log10_p"])
+    only = hits[~hits["seen"].astype(bool)].sort_values(["few_genes", "log10_p"])
     rule = result.record["network"]["significance"]
     missed = only["pathway_id"].nunique()
     heading = _heading(f"Network: {_hits(result.network, rule)}; {missed:,} that overlap missed")
-    columns = {"name": "Found only by the network"}
-    columns |= {"direction": "Direction"} if any(only["direction"]) else {}
-    columns |= {"overlap": "Overlap", "q_value": "q", "links": "Through"}
-    only = only.assign(links=only["links"].map(_routes_first))
-    return [heading, _rows(only, columns, _OTHER_ROWS)] if len(only) else [heading]
+    if only.empty:
+        return [heading]
+    name, facts = "name", {"overlap": "Overlap", "q_value": "q"}
+    if only["concept"].any():  # a pathway's own name is often a disease that holds the genes
+        only = _first_rows(only[only["concept"] > 0])
+        name, facts = "concept_name", {"pathways": "Pathways", "q_value": "Best q"}
+    only = only.assign(
+        supports=[f"#{number}" if number else "" for number in only["supports"]],
+        links=only["links"].map(_routes_first),
+    )
+    columns = {name: "Found only by the network"}
+    columns |= {key: key.capitalize() for key in ("direction", "supports") if any(only[key])}
+    return [heading, _rows(only, columns | facts | {"links": "Through"}, _OTHER_ROWS)]
 
 
 def _routes_first(links: str) -> str:
