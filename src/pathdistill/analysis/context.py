@@ -46,6 +46,13 @@ class Context:
         """Those whose terms may name a concept."""
         return list(filter(None, [self.universe(background), self.untested(background)]))
 
+    def genes_of(self, term: str) -> Ints:
+        """Of a pathway, or of a term of the vocabulary, by its id."""
+        for atlas in filter(None, [self.atlas, self.vocabulary]):
+            if (row := pc.index(atlas.labels["pathway_id"], term).as_py()) >= 0:
+                return atlas.pathways[row]
+        raise KeyError(term)
+
     @cached_property
     def core_rows(self) -> Ints:
         """The row in `core` of each pathway of `atlas`, or -1."""

@@ -16,6 +16,7 @@ from pathdistill.analysis.driver_themes import (
     strengths_of,
 )
 from pathdistill.analysis.network import TestTable
+from pathdistill.analysis.stories import GOOD_PART
 from pathdistill.analysis.themes import beyond_chance, strongest_first
 from pathdistill.analysis.whole_table.subject import WholeTable
 from pathdistill.analysis.whole_table.testing import RankTest
@@ -142,12 +143,14 @@ def _numbered_as_one(parts: list[pa.Table]) -> pa.Table:
 
 
 def named_as_the_lists(
+    context: Context,
     rank_concepts: Mapping[str, pa.Table],
     own: Mapping[str, ListConcepts],
     lists: Mapping[str, GeneList],
 ) -> dict[str, pa.Table]:
     """A whole table's concept supports the list's concept that has the same genes, and takes its
-    name. They are the same if they share half of the smaller one's genes."""
+    name. They are the same if they share half of the smaller one's genes, and if the term behind
+    that name holds a good part of the whole table's concept."""
     tables = {}
     for origin, table in rank_concepts.items():
         candidates = {
@@ -155,11 +158,13 @@ def named_as_the_lists(
             for name, concepts in own.items()
             if lists[name].origin == origin
         }
-        tables[origin] = _with_support(table, candidates)
+        tables[origin] = _with_support(context, table, candidates)
     return tables
 
 
-def _with_support(table: pa.Table, by_direction: Mapping[str, ListConcepts]) -> pa.Table:
+def _with_support(
+    context: Context, table: pa.Table, by_direction: Mapping[str, ListConcepts]
+) -> pa.Table:
     first, concept = np.unique(table["concept"].to_numpy(), return_index=True, return_inverse=True)[
         1:
     ]
@@ -167,7 +172,7 @@ def _with_support(table: pa.Table, by_direction: Mapping[str, ListConcepts]) -> 
     for head in heads:
         direction = head["direction"] if head["direction"] in by_direction else ""
         if head["concept"] and (own := by_direction.get(direction)) and len(own.grouping.genes):
-            number = _same_genes(own.grouping.genes, own.gene_names, head["concept_genes"])
+            number = _same_concept(context, own, head["concept_genes"].split(";"))
             head["supports"] = number + 1
             if number >= 0 and (direction, number) not in used:
                 used.add((direction, number))
@@ -180,8 +185,13 @@ def _with_support(table: pa.Table, by_direction: Mapping[str, ListConcepts]) -> 
     return table
 
 
-def _same_genes(concepts: Sets, gene_names: pa.Array, joined_genes: str) -> int:
-    genes = pa.array(joined_genes.split(";"), TEXT)
-    shared = concepts.keep(pc.is_in(gene_names, genes).to_numpy(zero_copy_only=False)).sizes
+def _same_concept(context: Context, own: ListConcepts, genes: list[str]) -> int:
+    concepts, ids = own.grouping.genes, own.grouping.names.terms["pathway_id"].to_pylist()
+    listed = pc.is_in(own.gene_names, pa.array(genes, TEXT)).to_numpy(zero_copy_only=False)
+    shared = concepts.keep(listed).sizes
     same = 2 * shared >= np.minimum(concepts.sizes, len(genes))
+    numbers = context.atlas.numbers(genes)
+    for concept in np.flatnonzero(same):
+        named = np.isin(numbers, context.genes_of(ids[concept]))
+        same[concept] = named.sum() >= GOOD_PART * len(genes)
     return int((shared * same).argmax()) if same.any() else -1

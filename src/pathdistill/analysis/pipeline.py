@@ -52,7 +52,10 @@ def run_pipeline(experiment: Experiment) -> ResultTables:
     if request.reference.network_chosen:
         outcomes.require("network")
     outcomes.found["rank_concepts"] = named_as_the_lists(
-        outcomes.found["rank_concepts"], outcomes.found["concepts"], experiment.lists
+        experiment.context(names),
+        outcomes.found["rank_concepts"],
+        outcomes.found["concepts"],
+        experiment.lists,
     )
 
     notes = analysis_notes(experiment, outcomes)

@@ -58,7 +58,8 @@ def _better_name(terms: Terms, story: dict[str, str]) -> Names | None:
     speaking = terms.hits.sizes >= part * len(genes)
     if _is_borne_out(story, terms, speaking):
         return None
-    fitting = np.flatnonzero(speaking & (_curated(terms) if is_signature else _plain(terms, story)))
+    is_story = pc.equal(terms.labels["pathway_id"], story["pathway_id"]).to_numpy()
+    fitting = np.flatnonzero(speaking & (_curated if is_signature else _plain)(terms, is_story))
     if not len(fitting):
         return None
     ranked = best_names(terms, fitting, genes, terms.strengths[fitting])
@@ -76,16 +77,19 @@ def _is_borne_out(term: dict[str, str], terms: Terms, among: Mask | bool) -> boo
     return naming.is_borne_out(words_of(term["name"]), said, terms.rarity)
 
 
-def _curated(terms: Terms) -> Mask:
-    """The terms that are no signature, and hold the genes beyond doubt."""
-    others = pc.not_equal(terms.labels["source"], _SIGNATURES).to_numpy()
-    return others & (terms.strengths >= beyond_doubt(terms.tests))
+def _curated(terms: Terms, is_signature: Mask) -> Mask:
+    """The terms of other sources that are beyond doubt, and speak of the signature's own genes."""
+    own = terms.hits.take(np.flatnonzero(is_signature)).members
+    return (
+        pc.not_equal(terms.labels["source"], _SIGNATURES).to_numpy()
+        & (terms.strengths >= beyond_doubt(terms.tests))
+        & (terms.hits.within(own).sizes >= _PART_OF_A_SIGNATURE * len(own))
+    )
 
 
-def _plain(terms: Terms, story: dict[str, str]) -> Mask:
+def _plain(terms: Terms, is_story: Mask) -> Mask:
     """The terms that tell no story, and describe the genes nearly as well as this one."""
     labels = terms.labels
-    is_story = pc.equal(labels["pathway_id"], story["pathway_id"]).to_numpy()
     return (
         (2 * terms.hits.sizes >= terms.hits.width)
         & (terms.strengths >= GOOD_PART * terms.strengths[is_story].max(initial=0))
