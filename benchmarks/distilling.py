@@ -53,6 +53,12 @@ def labels(concepts: list[Concept], hits: pd.DataFrame) -> pd.Series:
     return pd.Series({name: numbers.get(name, -1 - at) for at, name in enumerate(hits.index)})
 
 
+def found_again(whole: list[Concept], fewer: list[Concept], genes: list[str]) -> float:
+    """The share of concepts that the shorter list has too, with a Jaccard index of a half."""
+    left = [each.genes.intersection(genes) for each in whole]
+    return np.mean([any(2 * len(a & b.genes) >= len(a | b.genes) for b in fewer) for a in left])
+
+
 def thinned(name: str, methods: dict[str, Grouper], reference: pathdistill.Reference) -> list[dict]:
     scores = targets.statistics(name)
     genes = pathdistill.match_genes(scores.index.tolist(), reference=reference)
@@ -68,12 +74,15 @@ def thinned(name: str, methods: dict[str, Grouper], reference: pathdistill.Refer
         return []
     rows = []
     for label, method in methods.items():
-        whole, *others = (labels(method(*case), case[2]) for case in cases)
+        found = [method(*case) for case in cases]
+        whole, *others = (labels(each, case[2]) for each, case in zip(found, cases, strict=True))
+        again = [found_again(found[0], *each) for each in zip(found[1:], fewer, strict=True)]
         rows.append(
             {
                 "method": label,
                 "enriched": len(whole),
                 "concepts": whole[whole >= 0].nunique(),
+                "again": np.mean(again),
                 "left": (whole < 0).mean(),
                 "placed": np.mean([adjusted_rand(whole[whole >= 0], o[o >= 0]) for o in others]),
                 "all": np.mean([adjusted_rand(whole, other) for other in others]),
@@ -87,9 +96,23 @@ def stability(methods: dict[str, Grouper], reference: pathdistill.Reference) -> 
     table = pd.DataFrame([row for name in experiments for row in thinned(name, methods, reference)])
     medians = table.groupby("method", sort=False).median()
     print_table(
-        ["Method", "Concepts", "Left over", "Stability in concepts", "Stability of all"],
+        [
+            "Method",
+            "Concepts",
+            "Found again",
+            "Left over",
+            "Stability in concepts",
+            "Stability of all",
+        ],
         (
-            [label, f"{m.concepts:g}", f"{m.left:.0%}", f"{m.placed:.2f}", f"{m['all']:.2f}"]
+            [
+                label,
+                f"{m.concepts:g}",
+                f"{m.again:.0%}",
+                f"{m.left:.0%}",
+                f"{m.placed:.2f}",
+                f"{m['all']:.2f}",
+            ]
             for label, m in medians.iterrows()
         ),
         f"**Stability.** Medians over the {len(table) // len(methods)} of {len(experiments)} "

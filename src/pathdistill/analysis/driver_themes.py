@@ -17,6 +17,7 @@ from pathdistill.analysis.concept_table import Grouping
 from pathdistill.analysis.context import Context
 from pathdistill.analysis.stories import GOOD_PART, without_stories
 from pathdistill.analysis.themes import (
+    TOO_BROAD,
     Terms,
     beyond_chance,
     filed_under,
@@ -111,6 +112,7 @@ class _Overlaps(NamedTuple):
             count, universe.sets.sizes[term], drivers.counts[hit], universe.size
         )
         kept = (count > FEW_GENES) & (-log_p >= beyond_chance(len(universe.tested)))
+        kept &= universe.atlas.pathways.sizes[universe.tested[term]] <= TOO_BROAD
         hit, term = hit[kept], term[kept]
         across = pc.not_equal(hits["source"].take(hit), universe.labels["source"].take(term))
         return cls(universe, held, hit, term, share[kept], log_p[kept], across.to_numpy())

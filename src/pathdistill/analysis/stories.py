@@ -10,6 +10,7 @@ from pathdistill.analysis.columns import TEXT
 from pathdistill.analysis.concept_table import OTHER_NAMES, Grouping, Names
 from pathdistill.analysis.context import Context
 from pathdistill.analysis.themes import (
+    TOO_BROAD,
     Terms,
     are_components,
     best_names,
@@ -99,11 +100,11 @@ def _plain(terms: Terms, is_story: Mask) -> Mask:
 
 
 def _terms_of(context: Context, background: frozenset[str], genes: Ints) -> Terms:
-    """The terms of any size that hold more of the genes than chance would."""
+    """The terms, tested or not, that hold more of the genes than chance would."""
 
     def of_one(universe: Universe) -> Terms:
         held = universe.atlas.pathways.within_once(genes)
-        rows = np.flatnonzero(held.sizes > 1)
+        rows = np.flatnonzero((held.sizes > 1) & (universe.atlas.pathways.sizes <= TOO_BROAD))
         sizes = universe.all_sizes[rows]
         log_p = fisher.log_tail(held.sizes[rows], sizes, len(genes), universe.size)
         kept = -log_p >= beyond_chance(len(universe.tested))

@@ -20,6 +20,7 @@ from pathdistill.reference.words import Rarity, words_of
 # A term that has more genes than this in all is too broad to say much, even if the background
 # leaves few enough of them to test it. Its strength is scaled down by the root of the excess.
 _BROAD = 500
+TOO_BROAD = 2000  # a term with more genes, such as "Metabolism", says nothing
 _RUNNER_UP = 0.25  # a term that fits less well than this part of the name is not offered
 _COMPONENTS = r"(?i)(^|[^a-z])cc($|[^a-z])|cellular.component"  # as any tool calls GO's
 # These hold diseases and the models of single papers, whose genes do many unrelated things. A GO
