@@ -40,14 +40,15 @@ def true_to_names(hits: Sets, strengths: Floats, themes: Sets, names: Ints) -> S
     """Each theme as the genes of the term that names it, and its other genes that are as typical.
 
     The rest came in through one strong term of another kind, and the name would be untrue of them.
-    The other genes are never the majority. They arrive with the most typical first.
+    The other genes are never the majority.
     """
     kept, free = [], np.ones(hits.width, bool)
     for theme, term in enumerate(names):
         genes = themes[theme]
         centrality, named = _centrality(hits, strengths, genes), np.isin(genes, hits[term])
-        typical = ~named & (centrality >= STRONG * np.median(centrality[named]))
-        kept.append(genes[named | (typical & (np.cumsum(typical) <= named.sum()))])
+        others = np.flatnonzero(~named & (centrality >= STRONG * np.median(centrality[named])))
+        others = others[np.argsort(-centrality[others], kind="stable")[: named.sum()]]
+        kept.append(genes[np.union1d(np.flatnonzero(named), others)])
         free[kept[-1]] = False
     for theme, term in enumerate(names):
         kept[theme] = np.concatenate([kept[theme], hits[term][free[hits[term]]]])
