@@ -154,6 +154,13 @@ def test_a_signature_names_a_cause_only_if_another_source_sees_it(reference, lis
     )
 
 
+def test_a_themes_name_holds_at_least_half_of_its_genes():
+    hits = Sets.of([np.arange(2), np.arange(10), np.arange(8, 10)], 10)
+    theme = Sets.of([np.arange(10)], 10)
+    kept = themes.true_to_names(hits, np.array([10.0, 20, 10]), theme, np.array([0]))
+    assert kept[0].tolist() == [0, 1, 8, 9]
+
+
 def test_a_certain_theme_takes_left_over_terms_only_if_it_has_no_other():
     shares = np.array(
         [
@@ -270,6 +277,16 @@ def test_a_whole_tables_concepts_take_the_names_of_the_lists(shared, reference):
     supporting = heads(result.rank_concepts).query("supports > 0")
     assert set(supporting.concept_name) & set(result.concepts.concept_name)
     assert set(result.rank_concepts.pathway_id) == set(result.rank.query("significant").pathway_id)
+    # The list's glycolysis genes are a small part of the whole table's nucleotide concept.
+    assert "nucleo" in name_of(result.rank_concepts.query("direction == 'up'"), "PAICS")
+
+
+def test_a_small_background_lets_no_huge_term_name_a_concept(shared, reference):
+    path = shared / "user-tables/scanpy_rank_genes_groups_df.csv"
+    result = pathdistill.run(path, reference=reference)
+    names = {*result.rank_concepts.concept_name, *result.network_concepts.concept_name}
+    assert len(names) > 10
+    assert names.isdisjoint({"Metabolism", "Signal Transduction", "Immune System"})
 
 
 @pytest.mark.parametrize("name", ["deseq2_results.ensembl.csv", "edger_toptags.ensembl.csv"])
