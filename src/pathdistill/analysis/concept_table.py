@@ -9,9 +9,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from pathdistill.analysis.columns import joined, prefixed, repeated
-from pathdistill.methods import connectivity, consolidation
+from pathdistill.methods import connectivity, consolidation, naming
 from pathdistill.methods.arrays import Floats, Ints, Sets
 from pathdistill.methods.consolidation import Concepts
+from pathdistill.reference.words import Rarity, words_of
 
 LEADING_GENES = 8
 OTHER_NAMES = 4
@@ -37,6 +38,10 @@ class Names(NamedTuple):
     def followed_by(self, more: "Names") -> "Names":
         terms = pa.concat_tables([self.terms, more.terms])
         return Names(terms, pa.concat_arrays([self.others, more.others]))
+
+    def firsts(self, rarity: Rarity) -> Ints:
+        """For each name, the first that says the same."""
+        return naming.same_names(list(map(words_of, self.terms["name"].to_pylist())), rarity)
 
     def columns(self) -> dict[str, Any]:
         headers = ("name_id", "concept_name", "name_source", "name_url")
@@ -67,10 +72,9 @@ class Grouping(NamedTuple):
     def merged(self, firsts: Ints) -> "Grouping":
         """Each concept as part of the one in `firsts`, which is itself or an earlier one."""
         kept, number = np.unique(firsts, return_inverse=True)
-        genes = self.genes
         return self._replace(
             concepts=Concepts(number[self.concepts.concept], self.concepts.representatives[kept]),
-            genes=Sets.from_pairs(number[genes.owners], genes.members, (len(kept), genes.width)),
+            genes=self.genes.united(number),
             names=self.names.take(kept),
         )
 

@@ -21,9 +21,8 @@ from pathdistill.analysis.themes import beyond_chance, strongest_first
 from pathdistill.analysis.whole_table.subject import WholeTable
 from pathdistill.analysis.whole_table.testing import RankTest
 from pathdistill.inputs.query import GeneList
-from pathdistill.methods import consolidation, naming
+from pathdistill.methods import consolidation
 from pathdistill.methods.arrays import Floats32, Ints, Sets
-from pathdistill.reference.words import words_of
 
 _MOST_DRIVERS = 50  # a broad hit has thousands
 
@@ -51,8 +50,7 @@ def of_network(
     new = driver_grouping(context, context.background_of(gene_list), hits.take(rest), others, least)
     # The new concepts are numbered after the list's, unless they have the name of one of those.
     names = old.names.followed_by(new.names)
-    words = [words_of(name) for name in names.terms["name"].to_pylist()]
-    number = naming.same_names(words, context.atlas.rarity)[len(old.genes) :]
+    number = names.firsts(context.atlas.rarity)[len(old.genes) :]
     holder[rest[new.rows]] = number[new.concepts.concept]
     genes = old.genes.followed_by(strongest_first(new.genes, own.gene_names, gene_list.strengths))
 

@@ -48,8 +48,7 @@ def without_stories(
         [story] = names.terms.slice(concept, 1).to_pylist()
         if better := _better_name(terms, story):
             names = names.followed_by(better).take(np.where(every == concept, len(every), every))
-    words = [words_of(name) for name in names.terms["name"].to_pylist()]
-    return grouping._replace(names=names).merged(naming.same_names(words, context.atlas.rarity))
+    return grouping._replace(names=names).merged(names.firsts(context.atlas.rarity))
 
 
 def _better_name(terms: Terms, story: dict[str, str]) -> Names | None:

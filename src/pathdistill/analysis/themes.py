@@ -140,7 +140,7 @@ def named_themes(terms: Terms) -> tuple[Sets, list[Ints]]:
     words = terms.words(_best(choices))
     distinct, merged = np.unique(naming.same_names(words, terms.rarity), return_inverse=True)
     if len(distinct) < len(genes):
-        genes = Sets.from_pairs(merged[genes.owners], genes.members, (len(distinct), genes.width))
+        genes = genes.united(merged)
         choices = _name_choices(terms, genes)
     return themes.true_to_names(terms.hits, terms.strengths, genes, _best(choices)), choices
 

@@ -80,6 +80,11 @@ class Sets:
         starts = np.concatenate([self.starts[:-1], others.starts + self.starts[-1]])
         return Sets(starts, np.concatenate([self.members, others.members]), self.width)
 
+    def united(self, groups: Ints) -> "Sets":
+        """One set for each group, numbered from 0, with the members of its sets end to end."""
+        shape = int(groups.max(initial=-1)) + 1, self.width
+        return Sets.from_pairs(groups[self.owners], self.members, shape)
+
     def dense(self, values: Floats32, indices: Ints) -> Floats32:
         """Some sets as rows of their members' `values`, with no column that is all zeros."""
         places = Sets(self.starts, np.arange(len(self.members)), len(self.members)).take(indices)
