@@ -16,7 +16,7 @@ from scipy import stats
 import pathdistill
 from benchmarks import targets
 from benchmarks.common import data, gene_sets, print_table
-from pathdistill.analysis.whole_table import coexpression
+from pathdistill.analysis.evidence.whole_table import coexpression
 
 DATABASES = "reactome,wikipathways,pid"
 SHUFFLES = 10  # for each planted change of each kind

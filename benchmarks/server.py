@@ -16,7 +16,7 @@ import psutil
 
 import pathdistill
 from benchmarks.common import coding_genes, duration, gene_sets, print_table
-from pathdistill.outputs.tsv import tsv
+from pathdistill.outputs.files.tsv import tsv
 
 CLIENTS = 20
 ANALYSES = 200

@@ -29,7 +29,7 @@ from benchmarks.common import (
     process,
 )
 from pathdistill.methods import denovo
-from pathdistill.reference.loading import GO_SOURCES
+from pathdistill.reference.loading import NOT_PATHWAYS
 
 Row = tuple[str, str, str, str, str, str]
 
@@ -39,7 +39,7 @@ class Bench:
         self.folder = folder
         self.rng = np.random.default_rng(0)
         self.reference = pathdistill.load_reference()
-        self.atlas = self.reference.load().atlas.without(GO_SOURCES)  # as the network test has it
+        self.atlas = self.reference.load().atlas.without(NOT_PATHWAYS)  # as the network test has it
         self.background = sorted(
             self.rng.choice(coding_genes(self.reference), 15_000, replace=False).tolist()
         )
@@ -196,7 +196,7 @@ def network(bench: Bench) -> Iterator[Row]:
     plain = pathdistill.load_reference()
     slow, quick = (
         median_time(
-            lambda each: each.load().atlas.without(GO_SOURCES).influence(0.49, lambda *_: None),
+            lambda each: each.load().atlas.without(NOT_PATHWAYS).influence(0.49, lambda *_: None),
             [reference],
         )
         for reference in (denser, plain)

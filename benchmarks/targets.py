@@ -8,7 +8,7 @@ from unittest import mock
 import pandas as pd
 
 from benchmarks.common import data
-from pathdistill.analysis.whole_table import coexpression
+from pathdistill.analysis.evidence.whole_table import coexpression
 from tools.coexpression import learn, read_matrices
 
 KEGG = "targets/kegg.2024-04.symbols.gmt.gz"

@@ -7,7 +7,7 @@ import pytest
 
 import pathdistill
 from pathdistill import InputError
-from pathdistill.analysis.settings import Settings
+from pathdistill.analysis.experiment.settings import Settings
 from pathdistill.cli.run import run
 from pathdistill.inputs.query import ReadOptions
 from pathdistill.options import OPTIONS, as_flags

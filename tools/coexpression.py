@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 import pathdistill
-from pathdistill.analysis.whole_table import coexpression
+from pathdistill.analysis.evidence.whole_table import coexpression
 from pathdistill.inputs.query import ReadOptions
 from pathdistill.inputs.samples.expression import read_expression
 

@@ -8,14 +8,19 @@ import pandas as pd
 import pyarrow as pa
 
 from pathdistill.analysis.columns import to_frame
-from pathdistill.analysis.concepts import cluster_table
-from pathdistill.analysis.distilling import distil
-from pathdistill.analysis.experiment import Experiment
-from pathdistill.analysis.many_lists import enrichment_frame
-from pathdistill.analysis.notes import analysis_notes, ranking_notes, reading_notes, selection_notes
-from pathdistill.analysis.pipeline import run_pipeline
-from pathdistill.analysis.request import Request
-from pathdistill.analysis.runner import Outcomes, with_needs
+from pathdistill.analysis.concepts.groupings import cluster_table
+from pathdistill.analysis.evidence.many_lists import enrichment_frame
+from pathdistill.analysis.experiment.reading import Experiment
+from pathdistill.analysis.experiment.request import Request
+from pathdistill.analysis.run.distilling import distil
+from pathdistill.analysis.run.notes import (
+    analysis_notes,
+    ranking_notes,
+    reading_notes,
+    selection_notes,
+)
+from pathdistill.analysis.run.pipeline import run_pipeline
+from pathdistill.analysis.run.runner import Outcomes, analyse, with_needs
 from pathdistill.errors import InputError
 from pathdistill.inputs.enrichment_results.terms import read_tool_results
 from pathdistill.inputs.reading import Input
@@ -104,7 +109,7 @@ def match_genes(
         ['TP53', 'TP53', 'ERBB2']
     """
     experiment = Experiment.of_lists(Request.of(reference, options, progress), genes, background)
-    table = experiment.analyse(["genes"]).table("genes", experiment.query.many)
+    table = analyse(experiment, ["genes"]).table("genes", experiment.query.many)
     return _noted(table, [*selection_notes(experiment), *reading_notes(experiment)])
 
 
@@ -233,7 +238,7 @@ def rank_enrich(
     request = Request.of(reference, options, progress)
     experiment = Experiment.of_whole_tables(request, scores, groups, background)
     name = "rank_concepts" if concepts else "rank"
-    outcomes = experiment.analyse(["rank", name])
+    outcomes = analyse(experiment, ["rank", name])
     outcomes.require(name)
     test = request.settings.rank_method
     walks = test in ("network", "combined")
@@ -339,7 +344,7 @@ def preview(
     request = Request.of(reference, options, progress)
     experiment = Experiment.of_lists(request, genes, background, matrix, groups)
     query, context = experiment.query, experiment.context()
-    outcomes = experiment.analyse(["genes", "enrichment"])
+    outcomes = analyse(experiment, ["genes", "enrichment"])
     table, problems = outcomes.table("genes", query.many), outcomes.problems["enrichment"]
     lists = [
         {key: getattr(each, key) for key in ("name", "origin", "direction", "contrast")}
@@ -359,7 +364,7 @@ def _list_table(
         outcomes = Outcomes()
         frame, outcomes.problems[name] = enrichment_frame(experiment.context(), experiment.lists)
     else:
-        outcomes = experiment.analyse([name, "network"] if name == "network_concepts" else [name])
+        outcomes = analyse(experiment, [name, "network"] if name == "network_concepts" else [name])
         outcomes.require(name)
         frame = to_frame(outcomes.table(name, experiment.query.many))
     used = {option for analysis in with_needs([name]) for option in analysis.options}

@@ -109,6 +109,8 @@ class Options(TypedDict, total=False):
     p_column: Annotated[str | None, _column("P-value column", "of adjusted p-values, or none")]
     effect_column: Annotated[str | None, _column("Effect column", "of fold changes, or none")]
     score_column: Annotated[str | None, _column("Score column", "of statistics to rank by")]
+    abundance_column: Annotated[str | None, _column(
+        "Abundance column", "of mean expression, which every test allows for, or none")]
     group_column: Annotated[str | None, _column("Group column", "of list names, or none")]
     whole: Annotated[bool | None, Option(
         "table", "The table is whole", "The table holds every measured gene, though it may look "

@@ -6,14 +6,14 @@ import os
 from pathlib import Path
 from typing import Any
 
-from pathdistill.analysis.migration import current_options, implied_inputs
-from pathdistill.analysis.private_paths import remembered_location
-from pathdistill.analysis.provenance import RECORD_FORMAT
+from pathdistill.analysis.run.private_paths import remembered_location
+from pathdistill.analysis.run.provenance import RECORD_FORMAT
 from pathdistill.api import run
 from pathdistill.errors import InputError
 from pathdistill.progress import Progress, silent
 from pathdistill.reference.loading import load_reference
 from pathdistill.result import Result
+from pathdistill.results.migration import current_options, implied_inputs
 
 
 def repeat(record: str | os.PathLike[str], *, progress: Progress = silent, **moved: Any) -> Result:

@@ -5,16 +5,16 @@ from collections.abc import Iterable
 from dataclasses import fields
 from pathlib import Path
 
-from pathdistill.analysis.private_paths import remember_locations
-from pathdistill.analysis.result_tables import ResultTables
+from pathdistill.analysis.run.private_paths import remember_locations
 from pathdistill.options import checked
-from pathdistill.outputs.archive import ARCHIVE, read_archive
-from pathdistill.outputs.contents import contents
-from pathdistill.outputs.figure import Artist, Figure, figure_formats, place_of
-from pathdistill.outputs.folder import last_whole, write_folder
-from pathdistill.outputs.methods_text import methods_paragraph
-from pathdistill.outputs.report import headline, report_pieces, summary_html
-from pathdistill.outputs.results_text import results_paragraph
+from pathdistill.outputs.figures.figure import Artist, Figure, figure_formats, place_of
+from pathdistill.outputs.files.contents import contents
+from pathdistill.outputs.files.folder import last_whole, write_folder
+from pathdistill.outputs.report.page import headline, report_pieces, summary_html
+from pathdistill.outputs.text.methods_text import methods_paragraph
+from pathdistill.outputs.text.results_text import results_paragraph
+from pathdistill.results.archive import ARCHIVE, read_archive
+from pathdistill.results.tables import ResultTables
 
 
 class Result(ResultTables):

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pathdistill
-from pathdistill.analysis.driver_themes import Drivers
+from pathdistill.analysis.concepts.driver_themes import Drivers
 from pathdistill.methods.arrays import Sets
 from tests.analysis.test_themes import heads, name_of
 from tests.cases import world

@@ -10,7 +10,7 @@ from scipy import stats
 
 import pathdistill
 from pathdistill import InputError
-from pathdistill.analysis import many_lists
+from pathdistill.analysis.evidence import many_lists
 from tests import literal
 from tests.cases import P53_TARGETS, genes, world
 

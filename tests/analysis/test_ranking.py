@@ -7,7 +7,7 @@ from scipy import stats
 
 import pathdistill
 from pathdistill import InputError
-from pathdistill.analysis.whole_table import coexpression
+from pathdistill.analysis.evidence.whole_table import coexpression
 from pathdistill.methods.combination import better_of
 from tests import literal
 from tests.cases import world

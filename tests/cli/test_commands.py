@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import pathdistill
-from pathdistill.analysis import pipeline
+from pathdistill.analysis.run import pipeline
 from tests.cases import P53_TARGETS, genes
 
 AS_IS = ["--gmt", "sets.gmt", "--ids", "as-is", "--background", "background.txt"]

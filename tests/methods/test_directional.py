@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from pathdistill.analysis.whole_table import coexpression
+from pathdistill.analysis.evidence.whole_table import coexpression
 from pathdistill.methods import directional
 from pathdistill.methods.arrays import Sets
 from pathdistill.methods.combination import better_of

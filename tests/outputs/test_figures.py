@@ -13,8 +13,8 @@ from PIL import Image
 from scipy.cluster.hierarchy import linkage
 
 from pathdistill import InputError
-from pathdistill.outputs import assets
-from pathdistill.outputs.figure import Artist, Place, every_figure
+from pathdistill.outputs.figures.figure import Artist, Place, every_figure
+from pathdistill.outputs.report import assets
 from tests.outputs import samples
 
 SVG = "{http://www.w3.org/2000/svg}"

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pathdistill import InputError
-from pathdistill.outputs.folder import last_whole, write_folder
+from pathdistill.outputs.files.folder import last_whole, write_folder
 
 FIRST = {"a.tsv": "a1", "maps/b.txt": "b1", "stale.tsv": "s1", "run.json": "r1"}
 SECOND = {"a.tsv": "a2", "maps/b.txt": "b2", "fresh.tsv": "f2", "run.json": "r2"}

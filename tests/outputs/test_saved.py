@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
 from pathdistill import InputError, load_result
-from pathdistill.outputs import workbook, xlsx
+from pathdistill.outputs.files import workbook, xlsx
 from tests.outputs import samples
 
 

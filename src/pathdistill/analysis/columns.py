@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from pathdistill.analysis.settings import Settings
-from pathdistill.analysis.universe import Universe
+from pathdistill.analysis.experiment.settings import Settings
+from pathdistill.analysis.experiment.universe import Universe
 from pathdistill.methods.arrays import Ints, Sets, offsets
 from pathdistill.methods.significance import SortedTests
 

@@ -17,7 +17,7 @@ import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 
 from pathdistill.analysis.columns import to_frame
-from pathdistill.analysis.provenance import RECORD_FORMAT
+from pathdistill.analysis.run.provenance import RECORD_FORMAT
 from pathdistill.errors import InputError
 from pathdistill.files import PARTIAL_SUFFIX, replacing
 

@@ -8,13 +8,12 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from pathdistill._version import __version__
-from pathdistill.analysis.experiment import Experiment
-from pathdistill.analysis.migration import current_options
-from pathdistill.analysis.notes import reading_notes, selection_notes
-from pathdistill.analysis.private_paths import without_private_paths
-from pathdistill.analysis.provenance import provenance
-from pathdistill.analysis.request import Request
-from pathdistill.analysis.runner import ANALYSES
+from pathdistill.analysis.experiment.reading import Experiment
+from pathdistill.analysis.experiment.request import Request
+from pathdistill.analysis.run.notes import reading_notes, selection_notes
+from pathdistill.analysis.run.private_paths import without_private_paths
+from pathdistill.analysis.run.provenance import provenance
+from pathdistill.analysis.run.runner import ANALYSES
 from pathdistill.batch import folder as on_disk
 from pathdistill.batch.folder import Batch
 from pathdistill.batch.workers import Chunk, Job, finished_chunks
@@ -23,6 +22,7 @@ from pathdistill.inputs.reading import Input
 from pathdistill.options import Option, Options
 from pathdistill.progress import Progress, silent
 from pathdistill.reference.loading import Reference, load_reference
+from pathdistill.results.migration import current_options
 from pathdistill.store.cache import digest
 
 _LISTS_PER_CHUNK = 50

@@ -16,10 +16,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from pathdistill.analysis.columns import TEXT
-from pathdistill.analysis.context import Context
-from pathdistill.analysis.private_paths import without_folders
-from pathdistill.analysis.runner import run_analyses
-from pathdistill.analysis.whole_table.testing import WholeTable
+from pathdistill.analysis.evidence.whole_table.testing import WholeTable
+from pathdistill.analysis.experiment.context import Context
+from pathdistill.analysis.run.private_paths import without_folders
+from pathdistill.analysis.run.runner import run_analyses
 from pathdistill.batch.folder import PROBLEMS
 from pathdistill.inputs.query import GeneList
 from pathdistill.memo import Memo

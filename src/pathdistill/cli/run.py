@@ -70,8 +70,8 @@ def run(
 
     GENES is a list or a result table, or - for standard input. Several files are compared.
     """
-    from pathdistill.analysis.pipeline import TooManyListsError
-    from pathdistill.outputs.figure import figure_formats
+    from pathdistill.analysis.run.pipeline import TooManyListsError
+    from pathdistill.outputs.figures.figure import figure_formats
     from pathdistill.store.installed import EXAMPLE
 
     figure_formats(figures)  # a mistake in them should not wait for the analysis

@@ -9,8 +9,8 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from pathdistill.analysis.columns import significant_rows
-from pathdistill.analysis.result_tables import ResultTables
 from pathdistill.cli.terminal import console, grid, printable
+from pathdistill.results.tables import ResultTables
 from pathdistill.wording import count
 
 _CONCEPTS = 8

@@ -79,7 +79,7 @@ def progress_bar() -> Iterator[Progress]:
 
 def write_table(frame: "pd.DataFrame", output: Path | None) -> None:
     """TSV to a file or a pipe; on a terminal, a readable table."""
-    from pathdistill.outputs.tsv import tsv
+    from pathdistill.outputs.files.tsv import tsv
 
     if output is None and sys.stdout.isatty():
         _show(frame)

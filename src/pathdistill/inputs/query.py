@@ -29,6 +29,7 @@ class ReadOptions:
     p_column: str | None = None
     effect_column: str | None = None
     score_column: str | None = None
+    abundance_column: str | None = None
     group_column: str | None = None
     whole: bool = False
     max_p: float | None = None

@@ -23,7 +23,7 @@ from pathdistill.store.genes import GeneTable
 from pathdistill.store.species import HUMAN, WITH_ORTHOLOGS, known_species
 
 __all__ = [
-    "GO_SOURCES",
+    "NOT_PATHWAYS",
     "NetworkSource",
     "Reference",
     "ReferenceData",
@@ -34,7 +34,8 @@ __all__ = [
 SetSource: TypeAlias = str | os.PathLike[str] | Upload | Mapping[str, Iterable[Any]]
 NetworkSource: TypeAlias = str | os.PathLike[str] | Upload | Iterable[Any]
 
-GO_SOURCES = frozenset({"go-bp", "go-mf", "go-cc"})
+# The papers' methods are for pathways, so they leave these collections out unless asked.
+NOT_PATHWAYS = frozenset({"go-bp", "go-mf", "go-cc", "hallmark", "cell-types"})
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -31,6 +31,8 @@ FORMAT_VERSION = 2
 PIN_LENGTH = 12
 _METADATA_KEY = b"pathdistill"
 _HASHED_ROWS = 4096
+# Default sources that earlier releases stored as opt-in.
+_ONCE_OPT_IN = ("go-bp", "go-cc", "hallmark", "cell-types")
 
 Kind: TypeAlias = Literal["pathways", "network", "genes", "goslim", "orthologs"]
 
@@ -90,8 +92,8 @@ class StoredRelease:
         try:
             fields = json.loads(pq.read_metadata(path).metadata[_METADATA_KEY])
             version = fields.pop("format")
-            if version == 1 and fields["name"] == "go-bp":
-                fields["opt_in"] = False  # it has become a default source since
+            if fields["citation"] and fields["name"].rpartition(".")[2] in _ONCE_OPT_IN:
+                fields["opt_in"] = False
             if version <= FORMAT_VERSION:
                 return cls(Release(**fields), path)
         except (OSError, ValueError, KeyError, TypeError) as error:

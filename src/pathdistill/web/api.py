@@ -9,9 +9,9 @@ from typing import Annotated, Any, TypeVar
 from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Depends, HTTPException, Path, Query, Request, Response
 
-from pathdistill.analysis.result_tables import ResultTables
-from pathdistill.outputs.packing import packed
-from pathdistill.outputs.view_data import ViewData
+from pathdistill.outputs.report.packing import packed
+from pathdistill.outputs.report.view_data import ViewData
+from pathdistill.results.tables import ResultTables
 from pathdistill.web import downloads, library
 from pathdistill.web.config import Config
 from pathdistill.web.jobs import BusyError, Job, Jobs

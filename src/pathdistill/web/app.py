@@ -11,7 +11,7 @@ from fastapi_offline import FastAPIOffline
 
 from pathdistill._version import __version__
 from pathdistill.errors import InputError
-from pathdistill.outputs import assets
+from pathdistill.outputs.report import assets
 from pathdistill.web import api
 from pathdistill.web.config import Config
 from pathdistill.web.guard import Guard

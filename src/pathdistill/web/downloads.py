@@ -9,9 +9,9 @@ from typing import Any
 
 import pandas as pd
 
-from pathdistill.analysis.result_tables import ResultTables
-from pathdistill.outputs.contents import contents
-from pathdistill.outputs.folder import write_folder
+from pathdistill.outputs.files.contents import contents
+from pathdistill.outputs.files.folder import write_folder
+from pathdistill.results.tables import ResultTables
 from pathdistill.web.models import Choices
 
 FOLDER_NAME = "pathdistill-results"

@@ -10,11 +10,11 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from pathdistill.analysis.result_tables import ResultTables
 from pathdistill.errors import InputError
 from pathdistill.memo import Memo
-from pathdistill.outputs.archive import read_archive
 from pathdistill.progress import Progress
+from pathdistill.results.archive import read_archive
+from pathdistill.results.tables import ResultTables
 from pathdistill.web import models
 from pathdistill.web.config import Config
 from pathdistill.web.worker import Worker

@@ -14,12 +14,12 @@ from pathdistill.inputs.query import Upload
 from pathdistill.inputs.tables.formats import FORMATS
 from pathdistill.memo import Memo
 from pathdistill.options import OPTIONS
-from pathdistill.outputs.archive import write_archive
-from pathdistill.outputs.contents import contents
-from pathdistill.outputs.tables import main_tables
-from pathdistill.outputs.view_data import LABELS
+from pathdistill.outputs.files.contents import contents
+from pathdistill.outputs.files.tables import main_tables
+from pathdistill.outputs.report.view_data import LABELS
 from pathdistill.progress import Progress
 from pathdistill.reference.loading import Reference, load_reference
+from pathdistill.results.archive import write_archive
 from pathdistill.store import installed
 from pathdistill.store.release import Release
 from pathdistill.web.models import Analysis, Options, Reading, source

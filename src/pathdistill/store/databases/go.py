@@ -77,5 +77,5 @@ def _database(name: str, title: str, opt_in: bool = False) -> Database:
 
 PROCESSES = _database("go-bp", "GO biological process")
 FUNCTIONS = _database("go-mf", "GO molecular function", opt_in=True)
-COMPONENTS = _database("go-cc", "GO cellular component", opt_in=True)
+COMPONENTS = _database("go-cc", "GO cellular component")
 SLIM = _database("goslim", "Generic GO Slim")

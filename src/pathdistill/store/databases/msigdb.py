@@ -64,7 +64,6 @@ HALLMARK = Database(
     files="h.all.vVERSION.Hs.symbols.gmt",
     locate=partial(_locate, "h.all"),
     parse=partial(parse, "HALLMARK_"),
-    opt_in=True,
     covers=BUILT_IN.__contains__,
 )
 BIOCARTA = Database(

@@ -1,0 +1,1 @@
+"""From the findings of the tests to concepts."""

@@ -1,0 +1,1 @@
+"""The tests: overlap, network and whole table."""

@@ -1,0 +1,63 @@
+"""Over-representation of one list."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from pathdistill.analysis.columns import joined, significance_columns, test_table
+from pathdistill.analysis.experiment.context import Context
+from pathdistill.analysis.experiment.settings import Settings
+from pathdistill.analysis.experiment.universe import Foreground, Universe
+from pathdistill.inputs.query import GeneList
+from pathdistill.methods import fisher
+from pathdistill.methods.arrays import Ints, Mask, Sets
+from pathdistill.methods.significance import rank_tests
+
+
+class Enrichment(NamedTuple):
+    """Best first, like the table."""
+
+    universe: Universe
+    foreground: Foreground
+    pathways: Ints  # rows of the atlas
+    hits: Sets  # places in the foreground's genes
+    significant: Mask
+    table: pa.Table
+
+
+def over_representation(context: Context, gene_list: GeneList) -> Enrichment:
+    universe = context.universe(context.background_of(gene_list))
+    foreground = universe.foreground(gene_list)
+    order, hits, table = test_overlaps(universe, [foreground], context.settings)
+    significant = table["significant"].to_numpy()
+    return Enrichment(universe, foreground, universe.tested[order], hits, significant, table)
+
+
+def test_overlaps(
+    universe: Universe, foregrounds: Sequence[Foreground], settings: Settings
+) -> tuple[Ints, Sets, pa.Table]:
+    """The lists' tables end to end. Also each row's place among the tested pathways, and its
+    genes as places in the lists' genes, end to end too."""
+    genes, tested = Sets.of([each.genes for each in foregrounds], 0), len(universe.tested)
+    holding = universe.sets.transposed.take(genes.members)
+    cell, cells = genes.owners[holding.owners] * tested + holding.members, len(genes) * tested
+    listed = np.repeat([each.size for each in foregrounds], tested)
+    overlap, sizes = np.bincount(cell, minlength=cells), np.tile(universe.sets.sizes, len(genes))
+    ranked = rank_tests(fisher.log_tail(overlap, sizes, listed, universe.size).reshape(-1, tested))
+
+    row = np.empty(cells, np.intp)
+    row[ranked.order + np.repeat(np.arange(0, cells, tested), tested)] = np.arange(cells)
+    hits = Sets.from_pairs(row[cell], holding.owners, (cells, len(genes.members)))
+    counts = hits.sizes, universe.sets.sizes[ranked.order], listed, universe.size
+    columns = {
+        "overlap": hits.sizes,
+        "list_size": listed,
+        "background_size": np.full(cells, universe.size),
+        "fold_enrichment": fisher.fold_enrichment(*counts),
+        "odds_ratio": fisher.odds_ratio(*counts),
+        **significance_columns(ranked, settings),
+        "genes": joined(hits, universe.atlas.names.take(genes.members)),
+    }
+    return ranked.order, hits, test_table(universe, ranked.order, columns)

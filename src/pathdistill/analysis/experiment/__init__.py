@@ -1,0 +1,1 @@
+"""What is analysed: the request, the lists and whole tables, and their backgrounds."""

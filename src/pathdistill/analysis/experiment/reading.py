@@ -1,0 +1,185 @@
+"""A user's input once it has been read: gene lists, whole tables and their background."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from pathdistill.analysis.experiment.context import Context
+from pathdistill.analysis.experiment.contrasts import Contrast, compare_groups
+from pathdistill.analysis.experiment.request import Request
+from pathdistill.analysis.experiment.whole_table import WholeTable
+from pathdistill.errors import InputError
+from pathdistill.inputs.background import read_background
+from pathdistill.inputs.query import Background, GeneList, Query
+from pathdistill.inputs.reading import Input, read_query, read_rankings
+from pathdistill.inputs.samples.control import Comparison
+from pathdistill.inputs.samples.expression import Expression, read_expression
+from pathdistill.options import OPTIONS
+
+
+@dataclass(frozen=True)
+class Experiment:
+    request: Request
+    query: Query
+    whole_tables: dict[str, WholeTable]
+    expression: Expression | None = None
+
+    @classmethod
+    def of_lists(
+        cls,
+        request: Request,
+        genes: Input | None,
+        background: Input | None,
+        matrix: Input | None = None,
+        groups: Input | None = None,
+    ) -> "Experiment":
+        """With no `genes`, the lists are the genes that differ between the groups of samples."""
+        if matrix is None and (groups is not None or request.settings.control is not None):
+            raise InputError(
+                "`groups` and `control` describe the samples of `matrix`, which is missing."
+            )
+        if genes is None and groups is None:
+            raise InputError("Give genes to analyse, or `matrix` with `groups`.")
+        request, (query, tables, expression) = request.read(
+            lambda each: _read(each, genes, background, matrix, groups)
+        )
+        if background is not None and query.background:
+            tables = _within(tables, query.background.genes)
+        return cls(request, query, tables, expression)
+
+    @classmethod
+    def of_whole_tables(
+        cls, request: Request, table: Input, groups: Input | None, background: Input | None
+    ) -> "Experiment":
+        """With `groups`, the table is an expression matrix."""
+        if groups is None and request.settings.control is not None:
+            raise InputError("`control` names one of the samples' groups, so it needs `groups`.")
+        request, (query, tables) = request.read(lambda each: _read_whole(each, table, groups))
+        if background is not None:
+            given = read_background(
+                background, query.species, request.reading, request.data.matcher
+            )
+            tables = _within(tables, given.background.genes)
+            if not tables:
+                raise InputError("No gene of the table is in the background.")
+            query = replace(
+                query, notes=[*query.notes, *given.notes], inputs=[*query.inputs, given.fingerprint]
+            )
+        return cls(request, query, tables)
+
+    @property
+    def background(self) -> Background:
+        """Of all the lists together. One of them may have a smaller background of its own."""
+        atlas = self.request.data.atlas
+        return self.query.background or Background(
+            atlas.in_any_pathway, "the union of the loaded sets"
+        )
+
+    @property
+    def lists(self) -> dict[str, GeneList]:
+        return {each.name: each for each in self.query.lists}
+
+    @property
+    def listed(self) -> set[str]:
+        """The genes of all the lists."""
+        return set().union(*(each.genes for each in self.query.lists))
+
+    def context(self, names_concepts: bool = False) -> Context:
+        return self.request.context(self.background.genes, names_concepts)
+
+
+def _read(
+    request: Request,
+    genes: Input | None,
+    background: Input | None,
+    matrix: Input | None,
+    groups: Input | None,
+) -> tuple[Query, dict[str, WholeTable], Expression | None]:
+    reading, matcher, settings = request.reading, request.data.matcher, request.settings
+    query = None if genes is None else read_query(genes, background, reading, matcher)
+    if matrix is None:
+        assert query
+        return query, _own_tables(query), None
+    effects = _effects(query) if query else {}
+    expression = read_expression(matrix, groups, reading, matcher, settings.control, effects)
+    contrasts = {} if groups is None else compare_groups(expression, settings)
+    if query is None:
+        query = _lists_of_contrasts(request, contrasts, background, expression.species)
+    query, tables = _with_samples(query, contrasts, expression.comparisons)
+    rules = [f"The samples give {each.whole_table.ranking.rule}." for each in contrasts.values()]
+    notes, inputs = [*query.notes, *expression.notes, *rules], [*query.inputs, *expression.inputs]
+    return replace(query, notes=notes, inputs=inputs), tables, expression
+
+
+def _own_tables(query: Query) -> dict[str, WholeTable]:
+    return {name: WholeTable(ranking) for name, ranking in query.rankings.items()}
+
+
+def _effects(query: Query) -> dict[str, pd.Series]:
+    """By origin: its signed statistics, or those of its lists if the table is cut down."""
+    effects: dict[str, pd.Series] = {}
+    for each in query.lists:
+        if each.effects is not None:
+            effects[each.origin] = each.effects.combine_first(
+                effects.get(each.origin, each.effects)
+            )
+    return effects | {name: each.scores for name, each in query.rankings.items() if each.signed}
+
+
+def _with_samples(
+    query: Query, contrasts: Mapping[str, Contrast], comparisons: Mapping[str, Comparison]
+) -> tuple[Query, dict[str, WholeTable]]:
+    """Each contrast of the samples is tested in place of the user's table of that contrast."""
+    origins = list(dict.fromkeys(each.origin for each in query.lists))
+    origin_of = {str(comparison): origin for origin, comparison in comparisons.items()}
+    if len(contrasts) == len(origins) == 1:
+        origin_of = dict(zip(contrasts, origins, strict=True))
+    tables = _own_tables(query)
+    tables |= {origin_of.get(name, name): each.whole_table for name, each in contrasts.items()}
+    lists = [
+        replace(each, contrast=str(comparisons.get(each.origin, each.contrast)))
+        for each in query.lists
+    ]
+    return replace(query, lists=lists, many_origins=query.many_origins or len(tables) > 1), tables
+
+
+def _lists_of_contrasts(
+    request: Request, contrasts: Mapping[str, Contrast], background: Input | None, species: str
+) -> Query:
+    """Each contrast's result table is read like a user's own. Its genes are matched already."""
+    tables = {name: each.table for name, each in contrasts.items()}
+    only = next(iter(contrasts)) if len(contrasts) == 1 else None
+    matcher = request.data.matcher
+    columns = ("format", "sheet", *(name for name in OPTIONS if name.endswith("_column")))
+    home = matcher.home if matcher.genes else None
+    reading = replace(request.reading, species=home, whole=True, **dict.fromkeys(columns))
+    inputs = []
+    if background is not None:
+        given = read_background(background, species, request.reading, matcher)
+        background, inputs = given.background.genes, [given.fingerprint]
+    query = read_query(tables[only] if only else tables, background, reading, matcher)
+    lists = [
+        replace(each, contrast=contrasts[only or each.origin].whole_table.ranking.contrast)
+        for each in query.lists
+    ]
+    return replace(query, lists=lists, species=species, inputs=inputs, tables=[])
+
+
+def _read_whole(
+    request: Request, table: Input, groups: Input | None
+) -> tuple[Query, dict[str, WholeTable]]:
+    reading, matcher = request.reading, request.data.matcher
+    if groups is None:
+        query = read_rankings(table, reading, matcher)
+        return query, _own_tables(query)
+    matrix = read_expression(table, groups, reading, matcher, request.settings.control)
+    contrasts = compare_groups(matrix, request.settings)
+    many = len(contrasts) > 1
+    query = Query([], many, "", matrix.species, None, {}, many, matrix.notes, matrix.inputs)
+    return query, {name: each.whole_table for name, each in contrasts.items()}
+
+
+def _within(tables: Mapping[str, WholeTable], background: frozenset[str]) -> dict[str, WholeTable]:
+    cut = {name: table.within(background) for name, table in tables.items()}
+    return {name: table for name, table in cut.items() if len(table.ranking.scores)}

@@ -1,0 +1,1 @@
+"""The runner, and the record of a run."""

@@ -1,0 +1,221 @@
+"""Concepts from the terms that another tool found, with that tool's own p-values."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from pathdistill._version import __version__
+from pathdistill.analysis.columns import split_genes, stacked, to_arrow, to_frame
+from pathdistill.analysis.concepts.comparison import compare
+from pathdistill.analysis.concepts.concept_table import ListConcepts, concept_table, left_over_rows
+from pathdistill.analysis.concepts.themes import Terms, theme_grouping
+from pathdistill.analysis.experiment.request import Request
+from pathdistill.analysis.run.private_paths import without_private_paths
+from pathdistill.analysis.run.provenance import RECORD_FORMAT
+from pathdistill.errors import InputError
+from pathdistill.inputs.enrichment_results.terms import ToolResults
+from pathdistill.inputs.files.sources import stem
+from pathdistill.methods.arrays import Ints, Mask
+from pathdistill.methods.significance import SMALLEST_P
+from pathdistill.reference.words import Rarity
+from pathdistill.results.tables import ResultTables
+from pathdistill.store.naming import GO_PAGE, REACTOME_PAGE, WIKIPATHWAYS_PAGE
+
+_DIRECTIONS = {1: "up", -1: "down"}
+_MOST_LISTS = 200
+
+
+_PAGES = {
+    r"GO:\d{7}": GO_PAGE,
+    r"R-[A-Z]{3}-\d+": REACTOME_PAGE,
+    r"WP\d+": WIKIPATHWAYS_PAGE,
+    r"[a-z]{3}\d{5}": "https://www.kegg.jp/entry/",
+}
+
+
+class _Tests(NamedTuple):
+    pathways: Ints
+    significant: Mask
+    table: pa.Table
+
+
+def distil(results: ToolResults, request: Request) -> ResultTables:
+    request, symbols, notes = _symbols(results, request)
+    terms = results.table.assign(
+        genes=[
+            ";".join(dict.fromkeys(symbols[gene] for gene in genes))
+            for genes in results.table["genes"]
+        ],
+        url=results.table["pathway_id"].map(_page),
+    )
+    pathways = _pathways(terms)
+    lists = _lists(terms, stem(results.fingerprint.name) or "results", results.tool.sign)
+    tests, concepts, rarity = {}, {}, Rarity(pathways["name"].tolist())
+    for facts, rows in lists:
+        table = _enrichment(rows, request.settings.alpha)
+        places = pd.Index(pathways["pathway_id"]).get_indexer(rows["pathway_id"])
+        tests[facts["name"]] = _Tests(places, table["significant"].to_numpy(), table)
+        concepts[facts["name"]] = _concepts(table, facts, rarity)
+
+    many = len(lists) > 1
+    tables = {
+        "enrichment": stacked({name: each.table for name, each in tests.items()}, many),
+        "concepts": stacked({name: each.table for name, each in concepts.items()}, many),
+        "left_over": stacked({n: left_over_rows(tests[n].table, concepts[n]) for n in tests}, many),
+        "pathways": to_arrow(pathways),
+    }
+    if many:
+        shared = compare(tables["pathways"], tests, concepts)
+        tables["shared_concepts"], tables["comparison"] = shared
+    record = _record(results, request, [facts for facts, _ in lists], pathways, notes)
+    return ResultTables(record, {}, **{name: to_frame(table) for name, table in tables.items()})
+
+
+def _symbols(results: ToolResults, request: Request) -> tuple[Request, dict[str, str], list[str]]:
+    """Stable ids are shown as symbols, where their organism is installed. Names stay as written."""
+    entries = sorted({gene for genes in results.table["genes"] for gene in genes})
+    as_written = dict(zip(entries, entries, strict=True))
+    try:
+        request, species = request.read(
+            lambda r: r.data.matcher.species(entries, r.reading.species)
+        )
+    except InputError:
+        if request.reading.species:
+            raise
+        return request, as_written, []
+    matches = (
+        request.data.matcher.match(entries, species) if species == request.data.species else []
+    )
+    symbols = {
+        entry: match.genes[0]
+        for entry, match in zip(entries, matches, strict=False)
+        if len(match.genes) == 1 and match.matched_by in ("ncbi", "ensembl", "uniprot", "refseq")
+    }
+    if 2 * len(symbols) <= len(entries):
+        return request, as_written, []
+    note = f"{len(symbols):,} of the {len(entries):,} gene ids are shown as {species} symbols."
+    return request, as_written | symbols, [note]
+
+
+def _page(term_id: str) -> str:
+    """g:Profiler writes its source before an id, as in REAC:R-HSA-109581."""
+    for pattern, page in _PAGES.items():
+        if found := re.fullmatch(f"(?:[A-Z]+:)??({pattern})", term_id):
+            return page + found[1]
+    return ""
+
+
+def _pathways(terms: pd.DataFrame) -> pd.DataFrame:
+    """Of each term, only the genes that the table names are known."""
+
+    def union(genes: pd.Series) -> str:
+        return ";".join(sorted(set(";".join(genes).split(";"))))
+
+    labels = dict.fromkeys(["name", "source", "url"], "first")
+    return (
+        terms.groupby("pathway_id")
+        .agg({**labels, "genes": union})
+        .reset_index()
+        .assign(in_trees=False)
+    )
+
+
+def _lists(terms: pd.DataFrame, name: str, sign: str) -> list[tuple[dict[str, Any], pd.DataFrame]]:
+    """One list for each group and direction. GEM files call every row +1 if there is none."""
+    signed = (terms["sign"] < 0).any() or sign == "NES"
+    directions = terms["sign"].map(_DIRECTIONS).fillna("up") if signed else ""
+    grouped = terms["group"].nunique() > 1
+    terms = terms.assign(direction=directions, group=terms["group"] if grouped else name)
+    terms = terms.sort_values(["group", "direction"], ascending=[True, False], kind="stable")
+    lists = []
+    for (group, direction), rows in terms.groupby(["group", "direction"], sort=False):
+        genes = len(set(";".join(rows["genes"]).split(";")))
+        facts = {
+            "name": ": ".join(filter(None, [group if grouped or not signed else "", direction])),
+            "origin": group,
+            "direction": direction,
+            "contrast": f"{sign} above 0" if signed else "",
+            "genes": genes,
+            "problem": "",
+        }
+        lists.append((facts, rows))
+    if len(lists) > _MOST_LISTS:
+        raise InputError(
+            f"One report takes {_MOST_LISTS} lists, and the table holds {len(lists):,}."
+        )
+    return lists
+
+
+def _enrichment(rows: pd.DataFrame, alpha: float) -> pa.Table:
+    """With the columns of our own table. What the tool does not give is missing."""
+    k, size, n, total = (rows[c] for c in ("overlap", "size", "list_size", "background_size"))
+    table = rows[["pathway_id", "name", "source", "size"]].assign(
+        overlap=k.fillna(rows["genes"].str.count(";") + 1).astype(np.int64),
+        list_size=n,
+        background_size=total,
+        fold_enrichment=k * total / (n * size),
+        odds_ratio=k * (total - size - n + k) / ((size - k) * (n - k)),
+        p_value=rows["p_value"],
+        log10_p=np.log10(_above_zero(rows["p_value"].to_numpy())),
+        q_value=rows["q_value"],
+        significant=rows["q_value"] <= alpha,
+        genes=rows["genes"],
+        url=rows["url"],
+    )
+    return to_arrow(table)
+
+
+def _above_zero(p: np.ndarray) -> np.ndarray:
+    """Permutation tests write 0 for a p-value beyond their reach. It goes just past the others."""
+    return np.where(p > 0, p, max(p[p > 0].min(initial=1e-3) / 10, SMALLEST_P))
+
+
+def _concepts(table: pa.Table, facts: dict[str, Any], rarity: Rarity) -> ListConcepts:
+    rows = np.flatnonzero(table["significant"].to_numpy())
+    hits, genes = split_genes(table["genes"].take(rows))
+    # Tools list only some of the terms that they tested. The best one's correction shows how many.
+    correction = table["q_value"][0].as_py() / 10 ** table["log10_p"][0].as_py()
+    grouping = theme_grouping(Terms.of_table(table.take(rows), hits, max(correction, 1), rarity))
+    return concept_table(table, grouping._replace(rows=rows[grouping.rows]), genes, facts)
+
+
+def _record(
+    results: ToolResults,
+    request: Request,
+    lists: Sequence[dict[str, Any]],
+    pathways: pd.DataFrame,
+    notes: list[str],
+) -> dict[str, Any]:
+    record = {
+        "format": RECORD_FORMAT,
+        "version": __version__,
+        "tool": results.tool.title,
+        "options": {"ids": "as-is", **asdict(request.reading), **request.settings.as_options()},
+        "data": [],
+        "inputs": [results.fingerprint._asdict()],
+        "selection": f"the terms that {results.tool.title} reported",
+        "species": request.data.species if notes else "as-is",
+        "symbols_of": request.data.species if notes else "as-is",
+        "background": None,
+        "pathways": {
+            "loaded": len(pathways),
+            "tested": len(pathways),
+            "sources": pathways["source"].value_counts().sort_index().to_dict(),
+            "significance": request.settings.significance,
+        },
+        **dict.fromkeys(["network", "rank", "sample_groups"]),
+        "rankings": [],
+        "tables": [],
+        "groupings": ["themes"],
+        "renamed": False,
+        "many": len(lists) > 1,
+        "many_origins": len({each["origin"] for each in lists}) > 1,
+        "lists": list(lists),
+        "notes": [*results.notes, *notes],
+    }
+    return without_private_paths(record)

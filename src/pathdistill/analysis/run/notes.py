@@ -1,0 +1,75 @@
+"""What the user should know beside the tables: how the input was read, and what was left out."""
+
+from collections.abc import Mapping
+
+from pathdistill.analysis.concepts.concept_table import ListConcepts
+from pathdistill.analysis.evidence.network import network_notes
+from pathdistill.analysis.experiment.entries import entry_notes
+from pathdistill.analysis.experiment.reading import Experiment
+from pathdistill.analysis.run.runner import Outcomes
+from pathdistill.wording import count, examples, series
+
+_OPTIONAL_TESTS = {"network": "network test", "rank": "whole-table test"}
+
+
+def selection_notes(experiment: Experiment) -> list[str]:
+    background = experiment.background
+    return [
+        f"Selection: {experiment.query.rule.removesuffix('.')}.",
+        f"Background: {count(len(background.genes), 'gene')}, {background.reason}.",
+    ]
+
+
+def ranking_notes(outcomes: Outcomes) -> list[str]:
+    tests = outcomes.found["rank"].values()
+    sizes = sorted(each.genes for each in tests)
+    genes = " to ".join(f"{size:,}" for size in dict.fromkeys([sizes[0], sizes[-1]]))
+    return [
+        f"Statistic: {'; '.join(dict.fromkeys(each.statistic for each in tests))}.",
+        f"Background: {genes} genes, all those with a statistic.",
+        f"Null: {'; '.join(dict.fromkeys(each.null for each in tests))}.",
+    ]
+
+
+def reading_notes(experiment: Experiment) -> list[str]:
+    return [*filter(None, [experiment.request.species_note]), *experiment.query.notes]
+
+
+def analysis_notes(experiment: Experiment, outcomes: Outcomes) -> list[str]:
+    context, left_out = (
+        experiment.context(),
+        outcomes.problems["enrichment"] or outcomes.problems["concepts"],
+    )
+    notes = [*reading_notes(experiment), *experiment.request.data.notes, *_left_out(left_out)]
+    notes += entry_notes(context, experiment.query.lists)
+    notes += _missed_themes(outcomes.found["concepts"])
+    for name, test in _OPTIONAL_TESTS.items():
+        problems = {key: why for key, why in outcomes.problems[name].items() if key not in left_out}
+        if outcomes.found[name]:
+            notes += _left_out(problems, f" of the {test}")
+        elif problems:
+            notes.append(f"No {test}. {next(iter(problems.values()))}")
+    if outcomes.found["network"]:
+        universe = context.universe(context.background, context.core)
+        notes += network_notes(universe, experiment.listed, context.settings)
+    return notes
+
+
+def _missed_themes(concepts: Mapping[str, ListConcepts]) -> list[str]:
+    missed = [
+        (f"{term['name']} in {name}" if len(concepts) > 1 else term["name"], term["source"])
+        for name, each in concepts.items()
+        if each.grouping.missed
+        for term in each.grouping.missed.to_pylist()
+    ]
+    if not missed:
+        return []
+    themes, sources = zip(*missed, strict=True)
+    return [
+        f"Strongly enriched, but no concept for want of a significant pathway: {examples(themes)}. "
+        f"To test such terms, name {series(sorted(set(sources)))} in `sources`."
+    ]
+
+
+def _left_out(problems: Mapping[str, str], of_what: str = "") -> list[str]:
+    return [f"List {name} was left out{of_what}: {why}" for name, why in problems.items()]

@@ -1,0 +1,146 @@
+"""run.json: what was run, on what, and the facts that summaries and reports state about it."""
+
+from collections import Counter
+from dataclasses import asdict
+from typing import Any
+
+from pathdistill._version import __version__
+from pathdistill.analysis.concepts.groupings import stored_methods
+from pathdistill.analysis.evidence.network import missing_from_network
+from pathdistill.analysis.experiment.reading import Experiment
+from pathdistill.analysis.run.private_paths import locations_of, without_private_paths
+from pathdistill.analysis.run.runner import Outcomes
+from pathdistill.inputs.query import GeneList
+
+RECORD_FORMAT = 2
+
+
+def provenance(experiment: Experiment) -> dict[str, Any]:
+    """What it takes to repeat an analysis."""
+    request, query = experiment.request, experiment.query
+    reference, tested = request.reference, experiment.context().atlas.sources
+    releases = [r for r in request.data.releases if r.kind != "pathways" or r.source in tested]
+    network = [r.name for r in releases if r.kind == "network" and reference.network_chosen]
+    background = {"size": len(experiment.background.genes), "reason": experiment.background.reason}
+    return {
+        "format": RECORD_FORMAT,
+        "version": __version__,
+        "options": {
+            "sources": [release.name for release in releases if release.kind == "pathways"],
+            "network": next(iter(network), None),
+            "ids": request.given.get("ids", reference.ids),
+            "orthologs": request.given.get("orthologs", reference.orthologs) or None,
+            **asdict(request.reading),
+            **request.settings.as_options(),
+        },
+        "data": [
+            {**asdict(release), "pin": release.pin}
+            for release in releases + request.data.vocabulary_releases
+        ],
+        "inputs": _inputs(experiment),
+        "selection": query.rule.removesuffix("."),
+        "species": query.species,
+        "symbols_of": request.data.species,  # human, if the genes went through orthologs
+        "background": background if query.lists else None,
+    }
+
+
+def input_locations(experiment: Experiment) -> dict[str, str]:
+    return locations_of(_inputs(experiment))
+
+
+def _inputs(experiment: Experiment) -> list[dict[str, str]]:
+    inputs = [*experiment.query.inputs, *experiment.request.reference.inputs]
+    return [fingerprint._asdict() for fingerprint in inputs]
+
+
+def build_record(experiment: Experiment, outcomes: Outcomes, notes: list[str]) -> dict[str, Any]:
+    query, expression = experiment.query, experiment.expression
+    groups = None if expression is None or expression.groups is None else expression.groups.items()
+    rankings = [
+        {
+            "name": name,
+            "genes": each.genes,
+            "statistic": each.statistic,
+            "null": each.null,
+            "contrast": experiment.whole_tables[name].ranking.contrast,
+        }
+        for name, each in outcomes.found["rank"].items()
+    ]
+    lists = [_list_record(experiment, outcomes, each) for each in query.lists]
+    method = experiment.request.settings.method
+    record = {
+        **provenance(experiment),
+        "pathways": _pathways_record(experiment, outcomes),
+        "network": _network_record(experiment, outcomes),
+        "rank": next(({key: r[key] for key in ("statistic", "null")} for r in rankings), None),
+        "rankings": rankings,
+        "tables": [table._asdict() for table in query.tables],
+        "sample_groups": groups and {str(sample): str(group) for sample, group in groups},
+        "groupings": stored_methods(method) if outcomes.found["consolidations"] else [method],
+        "renamed": False,
+        "many": query.many,
+        "many_origins": query.many_origins,
+        "lists": lists or [_ranking_as_list(each) for each in rankings],
+        "notes": notes,
+    }
+    return without_private_paths(record)
+
+
+def _pathways_record(experiment: Experiment, outcomes: Outcomes) -> dict[str, Any]:
+    context = experiment.context()
+    if experiment.query.lists:
+        sources = context.universe(context.background).labels["source"].to_pylist()
+    else:
+        tested = outcomes.table("rank", True).select(["pathway_id", "source"])  # type: ignore[union-attr]
+        sources = tested.group_by(tested.column_names).aggregate([])["source"].to_pylist()
+    return {
+        "loaded": len(context.atlas.pathways),
+        "tested": len(sources),
+        "sources": dict(sorted(Counter(sources).items())),
+        "significance": context.settings.significance,
+    }
+
+
+def _network_record(experiment: Experiment, outcomes: Outcomes) -> dict[str, Any] | None:
+    context = experiment.context()
+    if not experiment.query.lists or (network := context.atlas.network) is None:
+        return None
+    tested = bool(outcomes.found["network"])
+    universe = context.universe(context.background, context.core if tested else None)
+    return {
+        "name": network.name,
+        "genes": len(network.genes),
+        "edges": len(network.neighbours.members) // 2,
+        "tested": tested,
+        "sources": sorted(context.core.sources),
+        "pathways_left_out": int((~universe.in_network).sum()),
+        "significance": context.settings.network_significance,
+    }
+
+
+def _list_record(experiment: Experiment, outcomes: Outcomes, genes: GeneList) -> dict[str, Any]:
+    atlas, background = (
+        experiment.request.data.atlas,
+        genes.background or experiment.background.genes,
+    )
+    enrichment = outcomes.found["enrichment"].get(genes.name)
+    statuses = Counter(outcomes.found["genes"][genes.name]["status"].to_pylist())
+    return {
+        "name": genes.name,
+        "origin": genes.origin,
+        "direction": genes.direction,
+        "contrast": genes.contrast,
+        "entries": len(genes.entries),
+        "genes": enrichment.foreground.size if enrichment else 0,
+        "background": len(background),
+        "statuses": dict(sorted(statuses.items())),
+        "missing_from_network": missing_from_network(atlas, genes.genes & background),
+        "problem": outcomes.problems["enrichment"].get(genes.name, ""),
+    }
+
+
+def _ranking_as_list(ranking: dict[str, Any]) -> dict[str, Any]:
+    """The report shows a page for each list, so a whole table that has none stands in for one."""
+    facts = {key: ranking[key] for key in ("name", "genes", "contrast")}
+    return {**facts, "origin": ranking["name"], "direction": "", "problem": ""}

@@ -1,0 +1,1 @@
+"""The report, and the data that it is drawn from."""

@@ -1,0 +1,203 @@
+"""A paragraph for a manuscript's methods, stating what one run did."""
+
+from pathlib import PurePath
+from typing import Any
+
+from pathdistill.options import DE_NOVO_METHODS
+from pathdistill.results.tables import ResultTables
+from pathdistill.wording import count, series
+
+_DISTILLER = "Doderer et al. 2012, BMC Genomics 13(Suppl 6):S18"
+_NETPEA = "Liu and Ruan 2013, IEEE BIBM, 218"
+_CAMERA = "Wu and Smyth 2012, Nucleic Acids Res 40:e133"
+_FDR = "Benjamini and Hochberg 1995, J R Stat Soc B 57:289"
+_GSEA = "Subramanian et al. 2005, PNAS 102:15545"
+_GSEAPY = "Fang et al. 2023, Bioinformatics 39:btac757"
+
+
+def methods_paragraph(
+    result: ResultTables, method: str | None = None, cut: int | None = None
+) -> str:
+    """For the run's own grouping, unless another `method` and `cut` are given."""
+    record, options = result.record, result.record["options"]
+    concepts = _concepts(result, method or options["method"], cut or options["clusters"])
+    sentences = [f"Pathway analysis was done with pathdistill {record['version']}."]
+    if tool := record.get("tool"):
+        sentences = [
+            f"Terms from {tool} with {record['pathways']['significance']} were summarised with "
+            f"pathdistill {record['version']}, keeping that tool's p-values.",
+            concepts,
+        ]
+    else:
+        sentences += [_identifiers(record), _collections(record)]
+    if record["background"]:
+        sentences += [_lists(record), _over_representation(record), concepts, _network(record)]
+    if record["rank"]:
+        sentences.append(_rank(record))
+    if record["renamed"]:
+        sentences.append("Some concepts were renamed by the authors.")
+    return " ".join(filter(None, sentences))
+
+
+def _cited(record: dict[str, Any], kind: str) -> list[str]:
+    """Collections that only lend their names to concepts are of the kind "vocabulary"."""
+    tested = record["options"].get("sources", ())
+    return [
+        _release(each)
+        for each in record["data"]
+        if kind
+        == (
+            "vocabulary"
+            if each["kind"] == "pathways" and each["name"] not in tested
+            else each["kind"]
+        )
+    ]
+
+
+def _release(release: dict[str, Any]) -> str:
+    version, date = release["version"], release["date"]
+    dated = version if date in version else ", ".join(filter(None, [version, date]))
+    return f"{release['title']} ({'; '.join(filter(None, [dated, release['citation']]))})"
+
+
+def _own(record: dict[str, Any], role: str, noun: str) -> list[str]:
+    names = [PurePath(each["name"]).name for each in record["inputs"] if each["role"] == role]
+    return [f"{noun} ({name})" if name else noun for name in names]
+
+
+def _identifiers(record: dict[str, Any]) -> str:
+    if record["options"]["ids"] == "as-is":
+        return "Gene identifiers were matched exactly as written."
+    mapped = f"Identifiers were mapped to approved symbols with {series(_cited(record, 'genes'))}"
+    if record["species"] == record["symbols_of"]:
+        return f"{mapped}."
+    orthologs = series(_cited(record, "orthologs"))
+    return f"{mapped}, after mapping {record['species']} genes to human with {orthologs}."
+
+
+def _collections(record: dict[str, Any]) -> str:
+    least, most = record["options"]["min_size"], record["options"]["max_size"]
+    sizes = f"{least} to {most:,}" if most else f"{least} or more"
+    sources = series(_cited(record, "pathways") + _own(record, "gmt", "custom gene sets"))
+    return (
+        f"Pathways came from {sources}; the {record['pathways']['tested']:,} with {sizes} genes in "
+        "the background were tested."
+    )
+
+
+def _lists(record: dict[str, Any]) -> str:
+    sizes = sorted(each["genes"] for each in record["lists"] if not each["problem"])
+    genes = " to ".join(f"{size:,}" for size in dict.fromkeys([sizes[0], sizes[-1]]))
+    subject = f"Each of {len(sizes)} lists" if len(sizes) > 1 else "The list"
+    background = record["background"]
+    return (
+        f"{subject} ({genes} genes; selection: {record['selection']}) was compared with a "
+        f"background of {count(background['size'], 'gene')} ({background['reason']})."
+    )
+
+
+def _over_representation(record: dict[str, Any]) -> str:
+    return (
+        "Over-representation was assessed by one-sided Fisher's exact tests, with q-values "
+        f"({_FDR}) over all tested pathways; those with {record['pathways']['significance']} were "
+        "called significant."
+    )
+
+
+def _leaves_go_out(record: dict[str, Any]) -> bool:
+    network = record["network"]
+    return bool(network and record["pathways"]["sources"].keys() - set(network["sources"]))
+
+
+def _network_name(record: dict[str, Any]) -> str:
+    own = _own(record, "network", "a custom network")
+    return series(own or _cited(record, "network"))
+
+
+def _concepts(result: ResultTables, method: str, clusters: int | None) -> str:
+    record, options = result.record, result.record["options"]
+    if method == "themes":
+        untested = _cited(record, "vocabulary")
+        how = (
+            "Genes were clustered into concepts by the enriched terms that they share. Each "
+            "significant pathway was filed under the concept that holds most of its list genes, "
+            "and each concept was named after the term that describes its genes best"
+            + (f", among those pathways and {series(untested)}. " if untested else ". ")
+            + "A concept's q-value is that of its best pathway."
+        )
+    elif method == "enrichment":
+        how = (
+            "Significant pathways were grouped into concepts by enrichment consolidation "
+            f"({_DISTILLER}), in which a pathway joins a stronger one if it is no longer enriched "
+            "without that one's genes."
+        )
+    elif method == "weighted":
+        weights = "weighted by their interactions" if record["network"] else "equally weighted"
+        how = (
+            "Pathways that hold a list gene were grouped into concepts by weighted consolidation "
+            f"({_DISTILLER}), from the list genes that they share, {weights}."
+        )
+    else:
+        compared = {
+            "membership": "member genes",
+            "goslim": f"genes' terms in {series(_cited(record, 'goslim'))}",
+            "ppi": "genes' network neighbours",
+        }[method]
+        clusters = clusters and min(clusters, int(result.pathways["in_trees"].sum()))
+        cut = f"into {clusters} clusters" if clusters else f"at similarity {options['similarity']}"
+        how = (
+            f"Concepts were de novo clusters of all pathways ({_DISTILLER}), by the Jaccard "
+            f"distance between their {compared}, with {options['linkage'].replace('ward', 'Ward')} "
+            f"linkage, cut {cut}."
+        )
+    if method in ("weighted", *DE_NOVO_METHODS) and _leaves_go_out(record):
+        how += " Gene Ontology terms were not grouped."
+    if record["many_origins"] and len(record["lists"]) > 1:
+        how += " Concepts of different lists were matched by their names and pathways."
+    return how
+
+
+def _network(record: dict[str, Any]) -> str:
+    network, options = record["network"], record["options"]
+    if not network:
+        return ""
+    cuts = [r["min_score"] for r in record["data"] if r["kind"] == "network" and r["min_score"]]
+    text = (
+        f"Interactions came from {_network_name(record)}"
+        f"{f' at a score of {cuts[0]} or more' if cuts else ''}: "
+        f"{count(network['edges'], 'interaction')} among {count(network['genes'], 'gene')}."
+    )
+    if not network["tested"]:
+        return text
+    matched = " matched for network degree" if options["null"] == "degree" else ""
+    tail = "the normal tail of z" if options["tail"] == "normal" else "the tail of that null"
+    pathways = "the pathways, but not the GO terms," if _leaves_go_out(record) else "pathways"
+    return (
+        f"{text} Network enrichment (NetPEA; {_NETPEA}) scored {pathways} by a random walk "
+        f"from the list with restart probability {options['restart']:g}, against random "
+        f"lists{matched}; p-values came from {tail}, and "
+        f"{network['significance']} was called significant."
+    )
+
+
+def _rank(record: dict[str, Any]) -> str:
+    network = _network_name(record)
+    walk = f"a random walk on {network} seeded with every gene's strength"
+    directional = (
+        "a test of each set's mean normal score that allows for correlation between genes, after "
+        f"CAMERA ({_CAMERA})"
+    )
+    both = (
+        f"{directional}, and by {walk}, with the smaller p-value corrected for both by Šidák's rule"
+    )
+    test = {
+        "gsea": f"preranked GSEA ({_GSEA}) in GSEApy ({_GSEAPY})",
+        "network": walk,
+        "directional": directional,
+        "combined": both if network else directional,
+    }[record["options"]["rank_method"]]
+    return (
+        f"All measured genes, ranked by {record['rank']['statistic']}, were tested without a "
+        f"cut-off by {test} (null: {record['rank']['null']}), and "
+        f"{record['pathways']['significance']} was called significant."
+    )

@@ -1,0 +1,1 @@
+"""The tables of a finished run: editing them, storing them and opening older ones."""

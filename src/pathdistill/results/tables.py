@@ -1,0 +1,65 @@
+"""Everything that a run found. It holds no reference, so a saved copy can rebuild its report."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self
+
+import pandas as pd
+
+from pathdistill.results.editing import regrouped, renamed
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ResultTables:
+    """The tables of a run. An analysis that the input did not allow leaves its table None.
+
+    Gene columns hold symbols joined with ";". With several lists, the tables from `genes` to
+    `effects` have a first column `list`. The columns are described in docs/tables.md.
+    """
+
+    record: dict[str, Any]  # run.json
+    locations: dict[str, str]  # where the input files are; never saved with the result
+    genes: pd.DataFrame = None
+    enrichment: pd.DataFrame = None
+    concepts: pd.DataFrame = None
+    left_over: pd.DataFrame = None  # the significant pathways that are in no concept
+    network: pd.DataFrame = None
+    network_concepts: pd.DataFrame = None
+    consolidations: pd.DataFrame = None  # the other groupings that need no tree
+    effects: pd.DataFrame = None
+    # With several whole tables, these three have a first column `list`.
+    rank: pd.DataFrame = None
+    rank_concepts: pd.DataFrame = None
+    scores: pd.DataFrame = None
+    comparison: pd.DataFrame = None  # shared concept by list
+    shared_concepts: pd.DataFrame = None  # the pathways of each shared concept
+    clusters: pd.DataFrame = None
+    pathways: pd.DataFrame = None
+    trees: pd.DataFrame = None
+    interactions: pd.DataFrame = None
+    background: pd.DataFrame = None
+    expression: pd.DataFrame = None
+
+    def renamed(self, names: Mapping[int, str], list_name: str | None = None) -> Self:
+        """A copy in which some concepts have names of your own, in every table and figure.
+
+        Args:
+            names: The new name of each concept, by its number.
+            list_name: Whose concepts they are, if there are several lists.
+
+        Example:
+            >>> result.renamed({1: "p53 response"}).save("results")
+        """
+        return replace(self, **renamed(vars(self), names, list_name))
+
+    def regrouped(self, method: str, clusters: int | None = None) -> Self:
+        """A copy whose `concepts` come from another method. It needs no reference data.
+
+        Args:
+            method: Any value of the option `method`.
+            clusters: Where to cut the tree of a de novo method. By default, as in the run.
+        """
+        return replace(self, **regrouped(vars(self), method, clusters))
+
+
+TABLES = [each.name for each in fields(ResultTables)[2:]]
