@@ -85,8 +85,8 @@ class Experiment:
         """The genes of all the lists."""
         return set().union(*(each.genes for each in self.query.lists))
 
-    def context(self, names_concepts: bool = False) -> Context:
-        return self.request.context(self.background.genes, names_concepts)
+    def context(self) -> Context:
+        return self.request.context(self.background.genes)
 
 
 def _read(

@@ -74,10 +74,9 @@ class Request:
             else self.data.atlas.without(NOT_PATHWAYS)
         )
 
-    def context(self, background: frozenset[str], names_concepts: bool = False) -> Context:
+    def context(self, background: frozenset[str]) -> Context:
         atlas = self.core if self.settings.paper else self.data.atlas
-        vocabulary = self.data.vocabulary if names_concepts else None
-        return Context(atlas, self.core, vocabulary, background, self.settings, self.progress)
+        return Context(atlas, self.core, None, background, self.settings, self.progress)
 
     def unused(self, used: Iterable[str]) -> list[str]:
         """A note for each option that was given, but is not among the `used` names and topics."""
