@@ -9,6 +9,8 @@ import pandas as pd
 from pathdistill.options import Direction
 
 Status: TypeAlias = Literal["matched", "duplicate", "ambiguous", "unknown", "outside_background"]
+# Of experiment. "list" is for genes that were given with no table.
+Kind: TypeAlias = Literal["list", "expression", "markers", "screen"]
 
 
 class Upload(NamedTuple):
@@ -55,6 +57,13 @@ class Match(NamedTuple):
     candidates: tuple[str, ...] = ()  # of an ambiguous entry
 
 
+class Abundance(NamedTuple):
+    """How well each gene of a table or matrix was measured. Only the order of the values counts."""
+
+    levels: pd.Series  # by gene, for every measured gene; the larger, the better measured
+    rule: str  # where they come from: "baseMean"
+
+
 @dataclass(frozen=True)
 class GeneList:
     name: str
@@ -67,6 +76,9 @@ class GeneList:
     contrast: str = ""  # what "up" means: "treated against control", or "log2FoldChange above 0"
     effects: pd.Series | None = None  # log fold changes, by gene
     strengths: pd.Series | None = None  # by gene; the larger, the stronger the user's evidence
+    kind: Kind = "list"
+    abundance: Abundance | None = None
+    is_our_cut: bool = False  # the ends of a ranking, whose genes passed no test of their own
 
     @cached_property
     def genes(self) -> set[str]:
@@ -89,6 +101,8 @@ class Ranking:
     contrast: str = ""  # what a positive score means
     z: pd.Series | None = None  # the table's raw p-values as signed z-scores, for the same genes
     is_test_statistic: bool = False  # the scores are t or z, unlike a fold change or a bare score
+    kind: Kind = "expression"
+    abundance: Abundance | None = None
 
 
 class TableSummary(NamedTuple):

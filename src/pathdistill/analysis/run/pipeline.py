@@ -52,7 +52,7 @@ def run_pipeline(experiment: Experiment) -> ResultTables:
     if request.reference.network_chosen:
         outcomes.require("network")
     outcomes.found["rank_concepts"] = named_as_the_lists(
-        experiment.context(True),
+        experiment.context(),
         outcomes.found["rank_concepts"],
         outcomes.found["concepts"],
         experiment.lists,

@@ -78,8 +78,7 @@ def with_needs(names: Iterable[str]) -> Iterator[Analysis]:
 
 
 def analyse(experiment: Experiment, names: list[str]) -> Outcomes:
-    context = experiment.context(any(each.names_concepts for each in with_needs(names)))
-    return run_analyses(context, names, experiment.lists, experiment.whole_tables)
+    return run_analyses(experiment.context(), names, experiment.lists, experiment.whole_tables)
 
 
 def run_analyses(
