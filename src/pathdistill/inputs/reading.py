@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -22,8 +22,10 @@ from pathdistill.inputs.lists.parts import (
     selecting,
 )
 from pathdistill.inputs.lists.ranking import GeneRows, finite, strengths
-from pathdistill.inputs.query import Background, GeneList, Query, Ranking, ReadOptions
+from pathdistill.inputs.query import Abundance, Background, GeneList, Query, Ranking, ReadOptions
 from pathdistill.inputs.tables.gene_column import GeneFinder
+from pathdistill.inputs.tables.grouping import Rows
+from pathdistill.inputs.tables.results import Results
 from pathdistill.wording import examples
 
 __all__ = ["Input", "read_query", "read_rankings"]
@@ -131,6 +133,7 @@ def _lists(read: _Matched, part: Part) -> Iterator[tuple[GeneList, tuple[list[st
         genes = GeneRows(read.matcher.match(column.distinct, read.species), column.codes)
         by_row = (found.effect and finite(found.effect.values), strengths(found))
         backgrounds = {group: selection.background(group) for group in results.groups}
+        measured = {g: _how_measured(results, genes, selection.measured(g)) for g in results.groups}
         for group, direction, rows in selection.lists:
             name = origin = read.origin(part, found.name, group)
             if selection.direction == "each":
@@ -138,11 +141,22 @@ def _lists(read: _Matched, part: Part) -> Iterator[tuple[GeneList, tuple[list[st
                 name = f"{origin}{joint}{direction}" if part.many or read.several else direction
             entries, contrast = column.of(rows), results.contrast(group)
             matches = read.matcher.match(entries, read.species)
-            by_gene = (None if values is None else genes.scores(values, rows) for values in by_row)
-            yield (
-                GeneList(name, entries, matches, "", None, origin, direction, contrast, *by_gene),
-                backgrounds[group],
+            effects, evidence = (None if v is None else genes.scores(v, rows) for v in by_row)
+            chosen = GeneList(
+                name, entries, matches, "", None, origin, direction, contrast, effects, evidence
             )
+            chosen = replace(chosen, is_our_cut=selection.is_our_cut, **measured[group])
+            yield chosen, backgrounds[group]
+
+
+def _how_measured(results: Results, genes: GeneRows, rows: Rows | None) -> dict[str, Any]:
+    """The fields that a list and a ranking share. `rows` are all the measured ones, if known."""
+    fields: dict[str, Any] = {"kind": results.kind}
+    if rows is not None and (levels := results.abundance):
+        fields["abundance"] = Abundance(genes.scores(finite(levels.values), rows), levels.rule)
+    if rows is not None and results.errors is not None:
+        fields["errors"] = genes.scores(finite(results.errors), rows)
+    return fields
 
 
 def _own_backgrounds(
@@ -185,7 +199,9 @@ def _rankings(read: _Matched, parts: list[Part]) -> tuple[dict[str, Ranking], li
             entries = results.entries
             genes = GeneRows(read.matcher.match(entries.distinct, read.species), entries.codes)
             for group in groups:
-                ranking = found.ranking(genes, results.groups[group], results.contrast(group))
+                rows = results.groups[group]
+                ranking = found.ranking(genes, rows, results.contrast(group))
+                ranking = replace(ranking, **_how_measured(results, genes, rows))
                 if len(ranking.scores):
                     rankings[read.origin(part, results.comparison.name, group)] = ranking
             notes += genes.notes("ranking")

@@ -47,17 +47,24 @@ class Selection:
         self.lists = [each for group in results.groups for each in self._lists(group)]
         self._explain()
 
+    @property
+    def is_our_cut(self) -> bool:
+        return not (self.tested and self.max_p) and bool(self.top or self.options.min_effect)
+
+    def measured(self, group: str) -> Rows | None:
+        """The rows that could have been chosen, if the table shows them."""
+        results, every = self.results, self.results.entries.rows
+        if self.is_whole:  # A group that is cut down, among whole ones, takes all the genes.
+            return self._usable(results.groups[group] if group in self.whole_groups else every)
+        return every if not results.table.detected and self._is_own_background() else None
+
     def background(self, group: str) -> tuple[list[str], str] | None:
         """The entries that could have been chosen, if the table shows them, and what they are."""
-        results, entries = self.results, self.results.entries
-        if self.is_whole:  # A group that is cut down, among whole ones, takes all the genes.
-            rows = results.groups[group] if group in self.whole_groups else entries.rows
-            return entries.distinct_of(self._usable(rows)), "all that were tested in the table"
-        if results.table.detected:
-            return results.table.detected, "all that were detected in the cells"
-        if self._is_own_background():
-            return entries.distinct_of(entries.rows), "all those in the marker table"
-        return None
+        if (rows := self.measured(group)) is None:
+            detected = self.results.table.detected
+            return (detected, "all that were detected in the cells") if detected else None
+        what = "that were tested in the table" if self.is_whole else "those in the marker table"
+        return self.results.entries.distinct_of(rows), f"all {what}"
 
     @property
     def rule(self) -> str:

@@ -175,11 +175,7 @@ def _spread_like_p(values: Floats) -> bool:
 
 
 def _numbers(table: Table, index: int) -> Floats:
-    """The column's numbers, or none if it holds anything else."""
-    try:
-        values = table.numbers(index) if table.is_numeric(index) else np.empty(0)
-    except InputError:
-        return np.empty(0)
+    values = table.values(index)
     return values[~np.isnan(values)]
 
 

@@ -49,6 +49,11 @@ class Comparison:
         return self.raw or self.adjusted
 
     @property
+    def columns(self) -> set[int]:
+        used = (self.adjusted, self.raw, self.verdict, self.effect, self.score, self.sign)
+        return {each.column.index_ for each in used if each}
+
+    @property
     def score_is_test(self) -> bool:
         found = self.score and self.score.column.reading
         is_test = found and ((found.rank < 0 and self.p) or not _BARE_SCORE.fullmatch(found.words))

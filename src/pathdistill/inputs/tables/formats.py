@@ -28,6 +28,7 @@ class Format:
     samples: str = ""  # the columns that name the sample and its control in each row
     up: str = ""  # what a positive sign means, if it is always the same
     single_cell: bool = False
+    screen: bool = False
     proteins: bool = False  # a row is a protein group, which stands for its leading protein
     one_sided: bool = False  # each direction has its own p-values
     trusts_marks: bool = False  # a column of marks outranks unadjusted p-values
@@ -58,10 +59,10 @@ FORMATS = (
         groups="label", contrast=r"^([^-]+)-([^-]+)$", proteins=True),
     Format(
         "MAGeCK test", "(neg|pos)(goodsgrna|score|rank) (neg|pos)(fdr|pvalue)", "fdr", "pvalue",
-        "lfc", one_sided=True, up="positive selection"),
+        "lfc", screen=True, one_sided=True, up="positive selection"),
     Format(
         "MAGeCK MLE", "sgrna beta waldfdr|waldpvalue", "fdr|waldfdr", "pvalue|waldpvalue", "beta",
-        "z"),
+        "z", screen=True),
     # The column called p-value holds adjusted p-values, and fold changes are always logarithms.
     Format(
         "Expression Atlas", r"geneid genename g\d+g\d+(pvalue|log2foldchange)|designelement",

@@ -34,6 +34,9 @@ ANNOTATION = re.compile(
     r"module(color)?|(gene)?set(name)?|signature|stage|tissue|sample[12]?|label"
 )
 MARKER = re.compile(r"pct1|pctin|avglog2?fc|pvalsadj|logfoldchanges|pctnzgroup")
+GUIDES = re.compile(
+    r"sgrna|^(n|num|number|of)*(grna|guide|shrna|hairpin)s|^(normz|castle)|^numobs$"
+)
 ABUNDANCE = re.compile(r"basemean|logcpm|aveexpr")
 
 # These apply to any run of a name's words. Within a role, an earlier pattern is preferred.

@@ -13,13 +13,14 @@ from numpy.typing import NDArray
 from pathdistill.errors import InputError
 from pathdistill.inputs.files.cells import matches
 from pathdistill.inputs.files.grid import TEXT
-from pathdistill.inputs.query import ReadOptions, TableSummary
-from pathdistill.inputs.tables import headings
-from pathdistill.inputs.tables.comparisons import Comparison, find_comparisons
+from pathdistill.inputs.query import Kind, ReadOptions, TableSummary
+from pathdistill.inputs.tables import headings, precision
+from pathdistill.inputs.tables.comparisons import Comparison, find_comparisons, is_off
 from pathdistill.inputs.tables.completeness import why_cut
 from pathdistill.inputs.tables.gene_column import GeneFinder, gene_columns
 from pathdistill.inputs.tables.grouping import VERSUS, Rows, group_columns, labels, split_rows
 from pathdistill.inputs.tables.table import Table
+from pathdistill.methods.arrays import Floats
 from pathdistill.wording import count
 
 _GROUPED_DIGITS = r"^([1-9]\d{0,2}([,.' \x{a0}\x{202f}]\d{3})*)?$"
@@ -55,7 +56,23 @@ class Results:
     entries: Entries
     group_columns: list[int]
     groups: dict[str, Rows]  # one called "", if nothing splits the table
-    is_declared_whole: bool
+    options: ReadOptions
+
+    @cached_property
+    def abundance(self) -> precision.Levels | None:
+        return precision.abundance(self.table, self.comparison, self.options.abundance_column)
+
+    @cached_property
+    def errors(self) -> Floats | None:
+        is_wanted = not is_off(self.table, self.options.abundance_column)
+        return precision.errors(self.table, self.comparison) if is_wanted else None
+
+    @property
+    def kind(self) -> Kind:
+        table, found = self.table, self.comparison
+        if table.format.screen or any(map(headings.GUIDES.search, table.keys)):
+            return "screen"
+        return "markers" if self.holds_markers else "expression" if found.columns else "list"
 
     @property
     def group_label(self) -> str:
@@ -67,7 +84,7 @@ class Results:
         detected = len(self.table.detected or ()) or np.inf
         return {
             name: ""
-            if self.is_declared_whole or len(rows) >= detected
+            if self.options.whole or len(rows) >= detected
             else why_cut(self.comparison, rows)
             for name, rows in self.groups.items()
         }
@@ -123,7 +140,7 @@ def read_results(
         if len(groups) == 1 and table.format.samples and options.group_column is None:
             columns, groups = [], {"": own.rows}
         found = found if len(pairs) > 1 else replace(found, name="")
-        results.append(Results(table, found, index, own, columns, groups, options.whole))
+        results.append(Results(table, found, index, own, columns, groups, options))
         notes += own.notes
     return results, _summary(results), [*table.notes, *dict.fromkeys(notes)]
 
@@ -178,6 +195,8 @@ def _summary(results: list[Results]) -> TableSummary:
     measures = {"p": found.adjusted or found.raw, "effect": found.effect, "score": found.score}
     chosen = {f"{k}_column": table.label(m.column.index_) for k, m in measures.items() if m}
     chosen["gene_column"] = table.label(first.gene_column)
+    if first.abundance and len(results) == 1:
+        chosen["abundance_column"] = ",".join(first.abundance.names)
     if first.group_columns:
         chosen["group_column"] = ",".join(map(table.label, first.group_columns))
     names = list(map(table.label, range(len(table.names))))

@@ -131,6 +131,13 @@ class Table:
         numbers = sum(looks_numeric(text) or text.lower() in NOT_SIGNIFICANT for text in sample)
         return 2 * numbers > len(sample)
 
+    def values(self, index: int) -> NDArray[np.float64]:
+        """The column's numbers, or none if it holds anything else."""
+        try:
+            return self.numbers(index) if self.is_numeric(index) else np.empty(0)
+        except InputError:
+            return np.empty(0)
+
     def numbers(self, index: int) -> NDArray[np.float64]:
         column = self.column(index)
         if not pa.types.is_large_string(column.type):
