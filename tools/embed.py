@@ -20,9 +20,9 @@ from pathdistill.store.databases.contract import Database
 from pathdistill.store.download import Client, DownloadError
 from pathdistill.store.genes import GeneTable
 from pathdistill.store.release import Release, StoredRelease, write_release
-from pathdistill.store.schemas import GeneNumbering
+from pathdistill.store.schemas import GeneNumbering, pathway_table
 from pathdistill.store.species import HUMAN, MOUSE
-from tools import copies, packages
+from tools import causes, copies, packages
 
 
 class Origin(NamedTuple):
@@ -79,6 +79,22 @@ _CELL_TYPE_SETS = replace(
     citation="Liberzon et al. 2011, Bioinformatics 27:1739; "
     "B\xf6rner et al. 2021, Nat Cell Biol 23:1117",
 )
+_CAUSES = Origin(
+    "1",
+    "2026-01",
+    f"{_MSIGDB} https://saezlab.github.io/progeny",
+    "MSigDB 2023.1 in XSLiuLab/DeepMeta, Hallmark 2026.1, saezlab/progeny, model-labelled targets",
+)
+_FOOTPRINTS = replace(
+    DATABASES["hallmark"],
+    name="causes",
+    kind="regulons",
+    title="Footprints of causes",
+    licence="CC BY 4.0, Apache-2.0",
+    citation="Schubert et al. 2018, Nat Commun 9:20; Liberzon et al. 2011, Bioinformatics 27:1739; "
+    "Liberzon et al. 2015, Cell Syst 1:417",
+)
+_RESPONSES = replace(_FOOTPRINTS, name="responses", kind="pathways", title="Responses to causes")
 # What the copy's terms or its cut make different from a download.
 _OF_THE_COPY = {
     "pid": {"licence": "CC BY 4.0"},
@@ -161,11 +177,17 @@ def from_copies(folder: Path, staged: Path) -> None:
         database = _database(name)
         tables[name] = read(folder, numberings[database.species])
         stage(database, tables[name], origin)
+    in_mouse = copies.mouse_orthologs(tables["orthologs"], numberings[MOUSE])
     markers = copies.human_cell_types(folder, numberings[HUMAN])
     stage(_CELL_TYPE_SETS, markers, _CELL_TYPES)
-    markers = copies.in_mouse(markers, tables["orthologs"], numberings[MOUSE])
     origin = _CELL_TYPES._replace(via=f"{_CELL_TYPES.via}; human markers, through HCOP orthologs")
-    stage(_CELL_TYPE_SETS.of(MOUSE), markers, origin)
+    stage(_CELL_TYPE_SETS.of(MOUSE), copies.in_mouse(markers, in_mouse), origin)
+    human = copies.human_causes(folder, numberings[HUMAN])
+    mouse = [causes.in_other(footprint, in_mouse) for footprint in human]
+    mapped = _CAUSES._replace(via=f"{_CAUSES.via}; human genes, through HCOP orthologs")
+    for species, footprints, origin in [(HUMAN, human, _CAUSES), (MOUSE, mouse, mapped)]:
+        stage(_FOOTPRINTS.of(species), causes.footprint_table(footprints), origin)
+        stage(_RESPONSES.of(species), pathway_table(causes.responses(footprints)), origin)
     example = copies.example(folder, numberings[HUMAN])
     (staged / installed.EXAMPLE.name).write_text("\n".join(example) + "\n")
 

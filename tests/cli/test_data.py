@@ -102,12 +102,8 @@ def test_update_goes_on_past_a_failure_and_says_what_changed(data, mirror, tmp_p
     assert "pathways: 2 added, 0 removed, 10 with other genes" in said
     failed = said.rpartition("left as they were: ")[2].strip(" .\n").split(", ")
     assert failed[:2] == ["genes", "mouse.genes"]
-    assert set(installed.names()) - set(failed) == {
-        "kegg",
-        "mine",
-        "cell-types",
-        "mouse.cell-types",
-    }
+    others = {name.removeprefix("mouse.") for name in set(installed.names()) - set(failed)}
+    assert others == {"kegg", "mine", "cell-types", "causes", "responses"}
     assert "kegg: unchanged" in data("update", "kegg").err
     assert "Earlier releases, kept for repeats: kegg@" in data("list").err
 

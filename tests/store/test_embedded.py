@@ -13,7 +13,7 @@ from pathdistill.store.schemas import GeneNumbering
 from pathdistill.store.species import BUILT_IN, WITH_ORTHOLOGS
 
 OF_EACH = ["genes", "reactome", "wikipathways", "hallmark", "cell-types", "string", "goslim"]
-OF_EACH += ["go-bp", "go-mf", "go-cc"]
+OF_EACH += ["go-bp", "go-mf", "go-cc", "causes", "responses"]
 NAMES = sorted(["pid", "orthologs", *(s.data_set(name) for s in BUILT_IN for name in OF_EACH)])
 
 
@@ -73,6 +73,8 @@ def test_each_release_is_whole_and_credited(name):
         ("cell-types", "B cell", "MS4A1 CD79A CD19"),
         ("cell-types", "Natural killer (NK) cell", "NKG7 GNLY KLRD1"),
         ("cell-types", "Monocyte", "CD14 FCN1 LYZ"),
+        ("responses", "Response to glucocorticoid", "FKBP5 TSC22D3 PER1 DUSP1 ZBTB16"),
+        ("mouse.responses", "p53 targets", "Cdkn1a Mdm2 Trp53inp1"),
         ("mouse.cell-types", "B cell", "Ms4a1 Cd79a"),
         ("mouse.go-bp", "Lactation", "Csn2 Prlr"),
         ("mouse.reactome", "Cell Cycle Checkpoints", "Chek1 Trp53"),

@@ -25,6 +25,19 @@ ERROR_PAGE = b"<!DOCTYPE html>\n<html><body>Down for maintenance</body></html>\n
 TWINS = {"go-mf", "go-cc", "goslim", "humancyc", "panther", "biocarta", "string-physical"}
 
 
+def _collectri(name, edition, genes, size, species):
+    rows = [["source", "target", "weight", "resources", "references", "sign_decision"]]
+    rows += [
+        [f"TF{n}", gene["symbol"], (-1.0) ** place, "ExTRI;TRRUST", "10022128;10491298", "PMID"]
+        for n in range(size)
+        for place, gene in enumerate(genes[n : n + 6])
+    ]
+    return {}, {"zenodo.org/records/8192729/files/CollecTRI_regulons.csv": samples.text(rows, ",")}
+
+
+samples._MAKERS["collectri"] = _collectri
+
+
 @pytest.fixture(scope="module")
 def first_editions(tmp_path_factory):
     return tmp_path_factory.mktemp("first-editions")

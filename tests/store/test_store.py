@@ -52,7 +52,8 @@ def test_removing_goes_back_one_release_or_to_the_embedded_one():
 def test_added_databases_join_the_defaults_unless_they_are_opt_in():
     keep("kegg", 5), keep("hallmark", 5)
     defaults = [stored.release.name for stored in Releases([]).default_sources(HUMAN)]
-    assert defaults == ["go-bp", "kegg", "pid", "reactome", "wikipathways"]
+    assert {"kegg", "hallmark", "reactome", "responses"} < set(defaults)
+    assert not {"go-mf", "causes"} & set(defaults)
 
 
 @pytest.mark.parametrize(

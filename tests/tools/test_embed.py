@@ -10,7 +10,8 @@ pytest_plugins = ["tests.mirror"]
 
 
 def test_the_reference_is_rebuilt_from_the_makers_sites_or_not_at_all(mirror, tmp_path):
-    names = [name for name in installed.names() if not name.endswith("cell-types")]
+    made_here = ("cell-types", "causes", "responses")
+    names = [name for name in installed.names() if not name.endswith(made_here)]
     for name in names:
         samples.serve(mirror, name, size=30 if name.endswith("genes") else 10)
     listings = (samples.site(f"{start}wikipathways")[0] for start in ("", "mouse."))

@@ -138,7 +138,7 @@ class _AddCommand(click.Command):
 )
 @click.option(
     "--kind",
-    type=click.Choice(["pathways", "network"]),
+    type=click.Choice(["pathways", "network", "regulons"]),
     help="What your own file holds, if its name does not say.",
 )
 @click.option(
@@ -156,7 +156,7 @@ def add(
     opt_in: bool,
     **settings: Any,
 ) -> None:
-    """Install a public database, an organism, or your own GMT or network.
+    """Install a public database, an organism, or your own GMT, network or regulons.
 
     \b
     pathdistill data add kegg
@@ -208,6 +208,8 @@ def add(
     release = outcome.release
     if release.kind == "network" and release.source != "string":
         say(f"Use it with --network {release.source}.")
+    elif release.kind == "regulons":
+        say(f"Use it with --regulons {release.source}.")
     elif release.opt_in:
         say(f"It is analysed only when you name it: --sources {release.source}.")
     elif release.kind == "pathways":
@@ -310,7 +312,7 @@ def remove(name: str) -> None:
 @click.argument("name")
 @_output
 def export(name: str, output: Path | None) -> None:
-    """Write NAME as GMT or pairs or, to a .parquet file, as the exact release."""
+    """Write NAME as text or, to a .parquet file, as the exact release."""
     from pathdistill.store import exporting, installed
     from pathdistill.store.databases.catalogue import DATABASES
 

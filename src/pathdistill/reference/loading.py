@@ -35,7 +35,7 @@ SetSource: TypeAlias = str | os.PathLike[str] | Upload | Mapping[str, Iterable[A
 NetworkSource: TypeAlias = str | os.PathLike[str] | Upload | Iterable[Any]
 
 # The papers' methods are for pathways, so they leave these collections out unless asked.
-NOT_PATHWAYS = frozenset({"go-bp", "go-mf", "go-cc", "hallmark", "cell-types"})
+NOT_PATHWAYS = frozenset({"go-bp", "go-mf", "go-cc", "hallmark", "cell-types", "responses"})
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,6 +1,7 @@
-"""Prepares a user's own gene sets or network to be installed. Members stay as text."""
+"""Prepares a user's own gene sets, regulons or network to be installed. Members stay as text."""
 
 import datetime
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import pyarrow.compute as pc
 from pathdistill.errors import InputError
 from pathdistill.inputs.identifiers.species import ForeignSymbolsError, OtherSpeciesError
 from pathdistill.inputs.pairs import read_pairs
+from pathdistill.inputs.regulons import names_weights, read_regulons
 from pathdistill.inputs.sets import read_sets
 from pathdistill.progress import Progress, silent
 from pathdistill.reference.loading import load_reference
@@ -19,6 +21,7 @@ from pathdistill.store.databases import string
 from pathdistill.store.databases.files import File
 from pathdistill.store.naming import describe
 from pathdistill.store.release import Kind, Release, content_checksum
+from pathdistill.store.schemas import regulon_table
 from pathdistill.store.species import HUMAN, Species
 
 _SET_SUFFIXES = {".gmt", ".gmx", ".grp"}
@@ -48,10 +51,10 @@ def build_own(
         with refusing(address, "STRING's protein.links and protein.info files"):
             table = _string_pairs(files, min_score, progress)
     else:
-        table = _sets(paths) if kind == "pathways" else _pairs(paths)
+        table = {"pathways": _sets, "regulons": _regulons}.get(kind, _pairs)(paths)
     if not len(table):
         raise InputError(f"{address} holds no {'genes' if kind == 'pathways' else 'pairs'}.")
-    species = _species_of(table) if kind == "pathways" else HUMAN
+    species = HUMAN if kind == "network" else _species_of(table)
     organism = species or HUMAN
     today = datetime.date.today().isoformat()
     release = Release(
@@ -78,7 +81,7 @@ def build_own(
 def _kind(files: list[File]) -> Kind:
     kinds = set(map(_kind_of, files))
     if len(kinds) > 1:
-        raise InputError("These files mix gene sets and a network. Add each under its own name.")
+        raise InputError("These files mix different kinds of data. Add each under its own name.")
     return kinds.pop()
 
 
@@ -87,6 +90,8 @@ def _kind_of(file: File) -> Kind:
     if suffix in _SET_SUFFIXES:
         return "pathways"
     lines = file.head.splitlines()
+    if lines and names_weights(re.split("[\t,;]", lines[0])):
+        return "regulons"
     widths = {line.count("\t") + 1 for line in lines[:-1] or lines if "\t" in line}
     if suffix == ".sif" or (len(widths) <= 1 and max(widths, default=0) <= _WIDEST_NETWORK_LINE):
         return "network"
@@ -115,6 +120,10 @@ def _sets(paths: Sequence[Path]) -> pa.Table:
     return pa.Table.from_pylist(
         [dict(zip(types, row, strict=True)) for row in rows], pa.schema(types)
     )
+
+
+def _regulons(paths: Sequence[Path]) -> pa.Table:
+    return regulon_table(pa.concat_tables(read_regulons(path).pairs for path in paths))
 
 
 def _pairs(paths: Sequence[Path]) -> pa.Table:

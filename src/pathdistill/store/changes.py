@@ -14,6 +14,7 @@ UNITS: dict[Kind, str] = {
     "network": "pairs",
     "genes": "genes",
     "orthologs": "pairs",
+    "regulons": "regulons",
 }
 
 
@@ -31,14 +32,15 @@ def differences(kind: Kind, old: pa.Table, new: pa.Table) -> str:
     if kind == "network" and not (has_text_members(old) or has_text_members(new)):
         shared = _shared_pairs(old, new)
         return f"pairs: {len(new) - shared:,} added, {len(old) - shared:,} removed"
-    keys, value, verb = {
-        "network": (["a", "b"], "a", ""),
-        "orthologs": (["species", "symbol", "ncbi", "ensembl", "hgnc"], "hgnc", ""),
-        "genes": (["number"], "symbol", "renamed"),
-    }.get(kind, (["pathway_id"], "genes", "with other genes"))
+    keys, values, verb = {
+        "network": (["a", "b"], [], ""),
+        "orthologs": (["species", "symbol", "ncbi", "ensembl", "hgnc"], [], ""),
+        "genes": (["number"], ["symbol"], "renamed"),
+        "regulons": (["name"], ["genes", "weights"], "with other genes or weights"),
+    }.get(kind, (["pathway_id"], ["genes"], "with other genes"))
     if kind == "genes":
         old, new = current_layout(old), current_layout(new)
-    before, after = (_by_key(table, keys, value) for table in (old, new))
+    before, after = (_by_key(table, keys, values) for table in (old, new))
     kept = before.keys() & after.keys()
     text = f"{UNITS[kind]}: {len(after) - len(kept):,} added, {len(before) - len(kept):,} removed"
     return f"{text}, {sum(before[k] != after[k] for k in kept):,} {verb}" if verb else text
@@ -48,7 +50,7 @@ def _amounts(kind: Kind, table: pa.Table) -> dict[str, int]:
     table = current_layout(table) if kind == "genes" else table
     amounts = {UNITS[kind]: len(table)}
     for field in table.schema:
-        if pa.types.is_list(field.type) and field.name != "parents":
+        if pa.types.is_list(field.type) and field.name not in ("parents", "weights"):
             what = "memberships" if field.name == "genes" else f"{field.name} identifiers"
             amounts[what] = len(pc.list_flatten(table[field.name]))
     if kind == "genes":
@@ -64,6 +66,6 @@ def _shared_pairs(old: pa.Table, new: pa.Table) -> int:
     return int(np.sum(before.take(np.searchsorted(before, after), mode="clip") == after))
 
 
-def _by_key(table: pa.Table, keys: list[str], value: str) -> dict[object, object]:
-    rows = zip(*(table[key].to_pylist() for key in keys), strict=True)
-    return dict(zip(rows, table[value].to_pylist(), strict=True))
+def _by_key(table: pa.Table, keys: list[str], values: list[str]) -> dict[object, object]:
+    rows = zip(*(table[name].to_pylist() for name in (*keys, *values)), strict=True)
+    return {row[: len(keys)]: row[len(keys) :] for row in rows}

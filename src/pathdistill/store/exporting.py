@@ -50,6 +50,11 @@ def export_lines(stored: StoredRelease) -> Iterator[str]:
 
     if stored.release.kind == "network":
         yield from (_line(*pair) for row in _rows(table) if len(pair := spelled(row)) == 2)
+    elif stored.release.kind == "regulons":
+        yield _line("source", "target", "weight")
+        for name, members, weights, *_ in _rows(table):
+            for member, weight in zip(members, weights, strict=True):
+                yield from (_line(name, gene, repr(weight)) for gene in spelled([member]))
     else:
         for pathway_id, name, url, members, *_ in _rows(table):
             if known := sorted(spelled(members)):

@@ -5,6 +5,7 @@ user's own sets and networks keep their members as text, and are matched when th
 
 pathways   pathway_id, name, url, genes (list) and, in a hierarchy, parents (list of ids)
 goslim     the same, one row per slim term
+regulons   name, genes and weights (lists). Built-in ones add spread, unsigned_spread and sources
 network    a, b: each undirected pair once
 genes      number, id, symbol, name, in_background, and a text list for each kind of identifier
 orthologs  species, symbol, ncbi, ensembl (text, "" if none), hgnc, support (agreeing databases)
@@ -34,7 +35,7 @@ _HASHED_ROWS = 4096
 # Default sources that earlier releases stored as opt-in.
 _ONCE_OPT_IN = ("go-bp", "go-cc", "hallmark", "cell-types")
 
-Kind: TypeAlias = Literal["pathways", "network", "genes", "goslim", "orthologs"]
+Kind: TypeAlias = Literal["pathways", "network", "genes", "goslim", "orthologs", "regulons"]
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Release:
     title: str
     version: str  # the maker's own label
     date: str  # YYYY-MM-DD or YYYY-MM
-    size: int  # rows: pathways, pairs or genes
+    size: int  # rows: pathways, regulons, pairs or genes
     licence: str
     citation: str
     address: str  # the maker's address, or the name of the user's file
@@ -123,7 +124,7 @@ def content_checksum(table: pa.Table) -> str:
 
 
 def has_text_members(table: pa.Table) -> bool:
-    """Whether these pathways or pairs are a user's own, and so hold text, not genes' numbers."""
+    """Whether these sets or pairs are a user's own, and so hold text, not genes' numbers."""
     members = table["a"].type if "a" in table.column_names else table["genes"].type.value_type
     return not pa.types.is_integer(members)
 

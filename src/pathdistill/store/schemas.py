@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import ArrayLike, NDArray
 
 from pathdistill.store.genes import GeneTable
@@ -102,3 +103,22 @@ def ortholog_table(pairs: Iterable[Ortholog]) -> pa.Table:
     types = [pa.string()] * 4 + [pa.int32()] * 2
     schema = pa.schema(zip(Ortholog._fields, types, strict=True))
     return pa.Table.from_pylist([pair._asdict() for pair in best.values()], schema)
+
+
+def regulon_table(pairs: pa.Table) -> pa.Table:
+    """From rows of source, target and weight. A pair that recurs gets its weights' mean."""
+    keys = ["source", "target"]
+    ordered = pairs.sort_by([(name, "ascending") for name in (*keys, "weight")])
+    once = ordered.group_by(keys, use_threads=False).aggregate([("weight", "mean")])
+    once = once.sort_by([(name, "ascending") for name in keys])
+    names = pc.run_end_encode(once["source"].combine_chunks())
+    starts = pa.array([0, *names.run_ends.to_pylist()], pa.int32())
+    targets = once["target"].combine_chunks()
+    if not pa.types.is_integer(targets.type):
+        targets = targets.cast(pa.string())
+    columns = {
+        "name": names.values.cast(pa.string()),
+        "genes": pa.ListArray.from_arrays(starts, targets),
+        "weights": pa.ListArray.from_arrays(starts, once["weight_mean"].combine_chunks()),
+    }
+    return pa.table(columns)

@@ -3,6 +3,7 @@
 from pathdistill.store import installed
 from pathdistill.store.databases import (
     biogrid,
+    collectri,
     commons,
     go,
     hcop,
@@ -38,6 +39,7 @@ DATABASES = {
         string.PHYSICAL,
         biogrid.BIOGRID,
         hprd.HPRD,
+        collectri.COLLECTRI,
         hcop.ORTHOLOGS,
     )
 }
