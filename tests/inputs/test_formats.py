@@ -20,6 +20,12 @@ LAYOUTS = [
     ("GEO2R", "Gene.symbol,ID=probe,adj.P.Val=q,P.Value=p,t=z,B=noise,logFC=effect"),
     ("Seurat", "gene,p_val=p,avg_log2FC=effect,pct.1=share,pct.2=share,p_val_adj=q"),
     ("scanpy", "names,scores=z,logfoldchanges=noise,pvals=p,pvals_adj=q"),
+    ("sleuth", "ext_gene,qval=q,b=effect"),
+    (
+        "Loupe",
+        "FeatureName,FeatureID=probe,KO vs WT Average=size,KO vs WT Log2 Fold Change=effect,"
+        "KO vs WT P-Value=q",
+    ),
     ("sleuth", "target_id,pval=p,qval=q,b=effect,se_b=error,mean_obs=size"),
     (
         "Cuffdiff",
@@ -282,6 +288,7 @@ def test_a_table_from_a_paper_keeps_its_test_and_directions(read, values, layout
     ("layout", "rows"),
     [
         ("gene,Fold change=size_ratio,FDR=q", "q <= 1"),
+        ("gene,Fold change=size_ratio,FDR=q", "q <= 0.05"),
         ("gene,HR=size,FDR=q", "q <= 1"),
         ("gene,logFC=ratio,FDR=q", "q <= 1"),
         ("gene,|log2FC|=size_effect,FDR=q", "q <= 0.05"),
@@ -293,7 +300,8 @@ def test_a_size_with_no_sign_does_not_make_every_gene_raised(read, values, layou
     query = read(filled(layout, values.query(rows)))
     [found] = query.lists
     assert (found.genes, found.direction) == (set.union(*right(values)), "")
-    assert any("were not used" in note for note in query.notes)
+    assert found.effects is None
+    assert any("were not used" in note or "has no sign" in note for note in query.notes)
 
 
 @pytest.mark.parametrize("test", ["1-FDR=complement", "FDR=remarked"])
@@ -312,7 +320,7 @@ def test_directions_that_disagree_raise_a_question_that_can_be_answered(read, va
 
 def test_a_format_can_be_named(read, values):
     table = filled("gene,p-value=q,log2foldchange=effect", values)
-    assert [f.genes for f in read(table).lists] != right(values)
+    assert lists_or_question(read, table) != right(values)
     for name in ("expression-atlas", "Expression Atlas", "atlas"):
         assert [f.genes for f in read(table, format=name).lists] == right(values)
     assert read(filled(LAYOUTS[0][1], values), format="none").tables[0].format == ""
@@ -348,6 +356,6 @@ def test_cuffdiff_s_pairs_of_samples_stay_apart(read, values):
     table = filled(dict(LAYOUTS)["Cuffdiff"], values)
     query = read(pd.concat([table, table.assign(sample_2="late", status=["NOTEST", "OK"] * 150)]))
     assert [f.contrast for f in query.lists[::2]] == [
-        f"{s} against control" for s in ("late", "treated")
+        f"{s} against control" for s in ("treated", "late")
     ]
-    assert [len(f.background) for f in query.lists[::2]] == [150, 300]
+    assert [len(f.background) for f in query.lists[::2]] == [300, 150]

@@ -165,10 +165,8 @@ def test_markers_are_the_raised_genes_of_each_cluster(read, experiment):
     table = pd.concat(parts).rename(columns={"log2FoldChange": "avg_log2FC"}).drop(columns="stat")
     table.index = table["gene"] + np.where(table["cluster"] == 2, "1", "")
     query = read(table.rename_axis(None).to_csv())
-    assert [found.name for found in query.lists] == ["2", "10"]
-    assert [found.genes for found in query.lists] == [
-        genes(p.query("stat > 0")) for p in parts[::-1]
-    ]
+    assert [found.name for found in query.lists] == ["10", "2"]
+    assert [found.genes for found in query.lists] == [genes(p.query("stat > 0")) for p in parts]
 
 
 def test_groups_under_any_name_and_verdicts_under_none(read, experiment):

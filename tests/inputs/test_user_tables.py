@@ -40,7 +40,9 @@ def test_result_tables(read, shared, line):
     ]
     assert bool(query.rankings) == (extent == "whole")
     if extent == "whole":
-        assert query.background.genes == read(entries[tested].tolist(), **options).lists[0].genes
+        own = read(entries[tested].tolist(), **options).lists[0].genes
+        assert own <= query.background.genes  # An unknown entry may fall back on another column.
+        assert len(query.background.genes) < 1.005 * len(own)
     else:
         assert "protein-coding" in query.background.reason
         assert any("cut down" in note for note in query.notes)

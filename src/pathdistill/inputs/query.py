@@ -1,8 +1,9 @@
 """What the user asked about, once it has been read: the contract between inputs and analysis."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import pandas as pd
 
@@ -11,6 +12,7 @@ from pathdistill.options import Direction
 Status: TypeAlias = Literal["matched", "duplicate", "ambiguous", "unknown", "outside_background"]
 # Of experiment. "list" is for genes that were given with no table.
 Kind: TypeAlias = Literal["list", "expression", "markers", "screen"]
+ByInput: TypeAlias = Any  # a text, None, or a mapping from the names of inputs to these
 
 
 class Upload(NamedTuple):
@@ -25,19 +27,30 @@ class ReadOptions:
     """How to read the input. None means: work it out from the content."""
 
     species: str | None = None
-    format: str | None = None
-    sheet: str | None = None
-    gene_column: str | None = None
-    p_column: str | None = None
-    effect_column: str | None = None
-    score_column: str | None = None
-    abundance_column: str | None = None
-    group_column: str | None = None
+    format: ByInput = None
+    sheet: ByInput = None
+    gene_column: ByInput = None
+    p_column: ByInput = None
+    effect_column: ByInput = None
+    score_column: ByInput = None
+    abundance_column: ByInput = None
+    group_column: ByInput = None
     whole: bool = False
     max_p: float | None = None
     min_effect: float | None = None
     top: int | None = None
     direction: Direction | None = None
+
+    @property
+    def by_input(self) -> dict[str, Mapping[str, Any]]:
+        return {option: value for option, value in vars(self).items() if isinstance(value, Mapping)}
+
+    def of(self, *names: str) -> "ReadOptions":
+        """With one value for each option: that of the input that goes by any of these names."""
+        own: dict[str, Any] = {
+            o: next((v[n] for n in names if n in v), None) for o, v in self.by_input.items()
+        }
+        return replace(self, **own)
 
 
 class Fingerprint(NamedTuple):

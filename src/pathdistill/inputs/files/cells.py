@@ -102,6 +102,14 @@ def unified(labels: pa.Array) -> pa.Array:
     return chosen.take(pc.index_in(labels, counts.field("values")))
 
 
+def coded(texts: pa.Array) -> tuple[pa.Array, NDArray[np.intp]]:
+    """The distinct texts in alphabetical order, and each one's place among them."""
+    codes = pc.rank(texts, tiebreaker="dense").to_numpy().astype(np.intp) - 1
+    rows = np.empty(codes.max(initial=-1) + 1, np.intp)
+    rows[codes] = np.arange(len(codes))
+    return texts.take(rows), codes
+
+
 def blank_missing(texts: pa.Array, words: frozenset[str] = MISSING) -> pa.Array:
     """The same texts, with null for each missing-value word."""
     missing = pc.is_in(pc.ascii_lower(texts), pa.array(list(words), texts.type))

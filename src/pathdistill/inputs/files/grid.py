@@ -95,12 +95,15 @@ class Grid:
 
 
 def text_grid(content: Content) -> Grid:
-    text = content.text().replace("\r\n", "\n").replace("\r", "\n").rstrip("\n")
+    text = content.text()
+    text = (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).rstrip("\n")
     separator = _find_separator(text, content.suffix)
-    if separator and '"' in text:
-        rows = _split_quoted(text, separator)
-    else:
-        rows = _split_plain(text, separator)
+    # Quotes that hold no separator, line end or other quote are mere padding, as R's mostly are.
+    pieces = text.split('"')
+    quoted = "".join(pieces[1::2])
+    is_plain = not (separator in quoted or "\n" in quoted or "" in pieces[2:-1:2])
+    del pieces, quoted
+    rows = (_split_plain if is_plain or not separator else _split_quoted)(text, separator)
     del text
     grid = tidy_grid(content, rows, separator)
     if not len(grid):

@@ -121,16 +121,21 @@ def stem(name: str) -> str:
 
 @contextmanager
 def opened(file: File) -> Iterator[io.BufferedReader | io.BytesIO]:
-    """A stream that can be read twice. Any failure to read it becomes a message."""
-    name = name_of(file)
+    """A stream that can be read twice. A pipe, as in <(cut -f1 table.tsv), is copied for that."""
+    with (
+        explained(name := name_of(file)),
+        io.BytesIO(file.data)
+        if isinstance(file, Upload)
+        else Path(name).expanduser().open("rb") as stream,
+    ):
+        yield stream if stream.seekable() else io.BytesIO(stream.read(MAX_BYTES + 1))
+
+
+@contextmanager
+def explained(name: str) -> Iterator[None]:
+    """Any failure to read a file becomes a message."""
     try:
-        stream = (
-            io.BytesIO(file.data)
-            if isinstance(file, Upload)
-            else Path(name).expanduser().open("rb")
-        )
-        with stream:  # A pipe, as in <(cut -f1 table.tsv), can be read only once.
-            yield stream if stream.seekable() else io.BytesIO(stream.read(MAX_BYTES + 1))
+        yield
     except InputError:
         raise
     except FileNotFoundError as error:

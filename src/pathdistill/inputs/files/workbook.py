@@ -16,7 +16,9 @@ from pathdistill.inputs.files.sources import Content
 from pathdistill.wording import examples
 
 MAX_CELLS = 50_000_000
-_NOTES = re.compile(r"notes?|readme|legends?|info(rmation)?|about|descriptions?|contents|key")
+_NOTES = re.compile(
+    r"notes?|readme|legends?|info(rmation)?|about|descriptions?|contents|key|annotation"
+)
 _SHEET = re.compile(r"content\.xml|xl/worksheets/[^/]+\.(xml|bin)")
 _XLSX_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>/]*>')
 _ODS_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)([ /][^>]*)?>")

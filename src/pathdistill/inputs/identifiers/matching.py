@@ -1,9 +1,10 @@
 """From entries to the genes of one organism."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import compress
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from pathdistill.errors import InputError
 from pathdistill.inputs.files.cells import PADDING, is_missing
@@ -25,6 +26,7 @@ from pathdistill.store.species import WITH_ORTHOLOGS
 AS_IS = "as-is"
 UNKNOWN = Match((), "")
 
+_PLAIN_ID = re.compile(r"(?P<ncbi>\d+)|(?P<ensembl>ENS[A-Z]{0,6}G\d{11})(?:\.\d+)?")
 _MEMO_ENTRIES = 300_000
 _MEMO_LENGTH = 80
 _LONGEST_ENTRY = 5000
@@ -68,8 +70,12 @@ class Matcher:
 
     def match(self, entries: Sequence[str], species: str) -> list[Match]:
         memo = self._memos.setdefault(species, {})
-        known = memo.get
-        return [known(entry) or self._learn(entry, species, memo) for entry in entries]
+        if all(found := list(map(memo.get, entries))):
+            return cast(list[Match], found)
+        return [
+            m or memo.get(e) or self._learn(e, species, memo)
+            for e, m in zip(entries, found, strict=True)
+        ]
 
     def finds_any(self, entries: Sequence[str], species: str) -> bool:
         return any(self.match([entry], species)[0].genes for entry in entries)
@@ -181,12 +187,15 @@ class Matcher:
         return match
 
     def _read_plain(self, entry: str) -> Match | None:
-        """A short cut for what most entries are: an approved symbol or an NCBI id, as is."""
+        """A short cut for what most entries are: an approved symbol, or an NCBI or Ensembl id."""
         if self.genes is None:
             return None
-        if entry.isdecimal():
-            rows = self.genes.index("ncbi").get(entry, ())
-            return Match((self.genes.symbols[rows[0]],), "ncbi") if len(rows) == 1 else None
+        if found := _PLAIN_ID.fullmatch(entry):
+            kind = found.lastgroup or ""
+            if len(rows := self.genes.index(kind).get(found[kind], ())) == 1:
+                return Match((self.genes.symbols[rows[0]],), kind)
+            is_unknown = kind == "ensembl" and not rows and found[kind] not in self.genes.row_of
+            return UNKNOWN if is_unknown else None
         row = self.genes.row_of.get(entry)
         return None if row is None else Match((self.genes.symbols[row],), "symbol")
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from pathdistill.errors import InputError
@@ -142,6 +143,9 @@ def detect_species(
 
     Raises ForeignSymbolsError if they point to another organism, but only the user can settle it.
     """
+    kinds = Counter(map(attrgetter("matched_by"), matches))
+    if 2 * sum(kinds[kind] for kind in (*NAME_KINDS, *_UNSURE)) < len(entries):
+        return None  # Most are human ids, which belong to no other organism.
     pairs = zip(entries, matches, strict=True)
     odd = sum(e not in m.genes and m.matched_by in (*NAME_KINDS, *_UNSURE) for e, m in pairs)
     if 10 * odd <= len(entries):
@@ -194,10 +198,13 @@ def _case(other: Organism, names: dict[str, str], by_chance: bool) -> _Case:
     own = [name for name in exact if names[name] != "symbol"]
     # Mdm2 is how rodents' symbols are written, while mdm2 is also how people type human ones.
     as_rodent = other.name in _RODENTS and 2 * sum(not n.islower() for n in own) > len(names)
-    holds = (bool(telling) and weight >= _ENOUGH) or (as_rodent and weight > 0)
+    # A few names weigh little, but it tells if all fit the one organism and not all the other.
+    all_fit = other.name in _STYLES and all(statuses.values()) and 2 * len(exact) > len(names) > 2
+    strange = [name for name in names if not names[name] or weights[name] >= 1] * all_fit
+    holds = (bool(telling) and weight >= _ENOUGH) or (as_rodent and weight > 0) or bool(strange)
     # An added organism may have relatives that share most of its symbols, as bacteria do.
     plain = 2 * len(own) > len(names) and (as_rodent or len(exact) > 0.8 * len(names))
-    return _Case(other, holds, plain, telling or own, set(own))
+    return _Case(other, holds, plain, telling or own or strange, set(own))
 
 
 def _by_names(

@@ -4,6 +4,8 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import replace
 from numbers import Real
+from pathlib import PurePath
+from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,7 +31,12 @@ from pathdistill.inputs.files.sources import (
     stem,
 )
 from pathdistill.inputs.files.workbook import read_grid
-from pathdistill.inputs.lists.typed import labelled_lists, looks_like_gmt, typed_entries
+from pathdistill.inputs.lists.typed import (
+    has_bullets,
+    labelled_lists,
+    looks_like_gmt,
+    typed_entries,
+)
 from pathdistill.inputs.query import Fingerprint, ReadOptions
 from pathdistill.inputs.sets import Named, column_sets, row_sets, with_distinct_ids
 from pathdistill.inputs.tables import headings
@@ -45,10 +52,12 @@ from pathdistill.wording import examples
 
 UNNAMED = "genes"
 
+Body = dict[str, list[str]] | Table
+
 
 class Opened(NamedTuple):
     name: str
-    body: list[str] | dict[str, list[str]] | Table
+    body: list[str] | Body
     fingerprint: Fingerprint
     notes: tuple[str, ...] = ()
 
@@ -67,6 +76,22 @@ def named_sources(source: Any) -> dict[str, Any] | None:
         if len(set(names)) == len(names):
             return dict(zip(names, source, strict=True))
     return {f"{stem(paths[i])} ({i + 1})": file for i, file in enumerate(source)}
+
+
+def with_options(
+    sources: dict[str, Any], options: ReadOptions
+) -> dict[str, tuple[Any, ReadOptions]]:
+    """An option may name a source by its key, or by its file's path, name or stem."""
+    names = {}
+    for key, source in sources.items():
+        file = source[0] if isinstance(source, list) and source and _is_path(source[0]) else source
+        path = name_of(file) if is_file(file) else ""
+        names[key] = [name for name in (key, path, PurePath(path).name, stem(path)) if name]
+    for option, given in options.by_input.items():
+        if unknown := set(given).difference(*names.values()):
+            listed = examples(each[0] for each in names.values() if each)
+            raise InputError(f"`{option}` names {examples(unknown)}, but the inputs are: {listed}.")
+    return {key: (source, options.of(*names[key])) for key, source in sources.items()}
 
 
 def open_source(source: Any, role: str, options: ReadOptions, finder: GeneFinder) -> Opened:
@@ -145,24 +170,21 @@ def _series_content(series: pd.Series) -> pd.DataFrame | list[Any]:
     return frame.rename_axis(series.index.name or "gene")
 
 
-def _frame_body(
-    frame: pd.DataFrame, options: ReadOptions, finder: GeneFinder
-) -> dict[str, list[str]] | Table:
+def _frame_body(frame: pd.DataFrame, options: ReadOptions, finder: GeneFinder) -> Body:
     table = frame_table(frame)
     if not _names_columns(options) and len(table) and _holds_lists(table, finder):
         columns = range(len(table.names) - frame.shape[1], len(table.names))
-        return _by_name(
-            [Named(table.label(i), "", present(table.texts(i).to_pylist())) for i in columns]
-        )
+        sets = [Named(table.label(i), "", present(table.texts(i).to_pylist())) for i in columns]
+        return _lists_or_rankings(sets, table.origin)
     return table
 
 
-def _grid_body(
-    grid: Grid, options: ReadOptions, finder: GeneFinder
-) -> dict[str, list[str]] | Table | None:
+def _grid_body(grid: Grid, options: ReadOptions, finder: GeneFinder) -> Body | None:
     """None for a typed list."""
     if _names_columns(options):
         return grid_table(grid, header=not str(options.gene_column or "1").isdecimal())
+    if has_bullets(grid):
+        return None
     if grid.suffix == ".gmt" or looks_like_gmt(grid, finder):
         return _by_name(row_sets(grid, finder.missing_genes))
     if grid.suffix == ".gmx":
@@ -224,7 +246,7 @@ def _is_typed(grid: Grid) -> bool:
     return bool(np.mean(grid.widths == np.median(grid.widths)) < 0.7 or np.median(grid.filled) < 2)
 
 
-def _wide_lists(grid: Grid, finder: GeneFinder) -> dict[str, list[str]] | None:
+def _wide_lists(grid: Grid, finder: GeneFinder) -> Body | None:
     """A name above each column, and different genes below each."""
     widths = [len(present(row)) for row in grid.head[:10]]
     if widths[0] < 2 and (finder.as_is or not finder.share(present(grid.head[0]))):
@@ -255,7 +277,22 @@ def _wide_lists(grid: Grid, finder: GeneFinder) -> dict[str, list[str]] | None:
         distinct = sum(len(set(filter(None, row))) > 1 for row in rows)
         full = sum(sum(map(bool, row)) > 1 for row in rows)
         listed = 2 * distinct > full and all(_is_list(sample, finder) for sample in samples)
-    return _by_name(sets) if listed and len(samples) > 1 else None
+    return _lists_or_rankings(sets, grid.name) if listed and len(samples) > 1 else None
+
+
+def _lists_or_rankings(sets: list[Named], origin: str) -> Body:
+    """Columns with the very same genes in different orders are rankings, as scanpy's names are."""
+    lists, genes = _by_name(sets), sets[0].members
+    is_alike = all(len(each) == len(genes) and set(each) == set(genes) for each in lists.values())
+    if not is_alike or len(genes) < 100 or genes == sets[-1].members:
+        return lists
+    scores = [-NormalDist().inv_cdf((place + 0.5) / len(genes)) for place in range(len(genes))]
+    frames = [
+        pd.DataFrame({"group": n, "names": each, "scores": scores}) for n, each in lists.items()
+    ]
+    note = "Each column has the same genes, so it is read as a ranking, with scores from its order."
+    table = frame_table(pd.concat(frames, ignore_index=True))
+    return replace(table, origin=origin, detected=genes, notes=(note,))
 
 
 def _spread(members: list[str]) -> list[str]:

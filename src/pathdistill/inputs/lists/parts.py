@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
 from pathdistill.errors import InputError
+from pathdistill.inputs.enrichment_results.columns import EnrichedTermsError
 from pathdistill.inputs.files.cells import present
 from pathdistill.inputs.files.sources import Input, settled
-from pathdistill.inputs.lists.layout import Opened, named_sources, open_source
+from pathdistill.inputs.lists.layout import Opened, named_sources, open_source, with_options
 from pathdistill.inputs.lists.ranking import Statistic, statistic
 from pathdistill.inputs.lists.selection import DEFAULT_MAX_P, Selection
 from pathdistill.inputs.query import Fingerprint, ReadOptions, TableSummary
@@ -57,21 +58,23 @@ def read_parts(
 ) -> tuple[list[Part], bool]:
     """The parts, and whether the input is a collection of sources. A bad one stops no other."""
 
-    def read_one(member: Any) -> Part:
-        return read(open_source(member, "genes", options, finder), options, finder)
-
-    source = settled(source)
-    if (named := named_sources(source)) is None:
-        return [read_one(source)], False
-    parts = []
-    for name, member in named.items():
+    named = named_sources(source := settled(source))
+    parts, terms = [], []
+    for name, (member, own) in with_options(named or {"": source}, options).items():
         try:
-            part = read_one(settled(member))
+            part = read(open_source(settled(member), "genes", own, finder), own, finder)
         except InputError as error:
+            terms.append(isinstance(error, EnrichedTermsError))
+            if not named or sum(terms) == len(named):
+                raise
             part = Part(name, str(error))
-        part.name, part.fingerprint = name, part.fingerprint and part.fingerprint._replace(key=name)
+        if named:
+            part.name, part.fingerprint = (
+                name,
+                part.fingerprint and part.fingerprint._replace(key=name),
+            )
         parts.append(part)
-    return parts, True
+    return parts, bool(named)
 
 
 def list_part(opened: Opened, options: ReadOptions, finder: GeneFinder) -> Part:

@@ -1,11 +1,14 @@
 """One statistic for every measured gene."""
 
-from statistics import NormalDist
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
+from pathdistill.inputs.files.cells import coded
+from pathdistill.inputs.files.grid import TEXT
 from pathdistill.inputs.query import Match, Ranking, ReadOptions
 from pathdistill.inputs.tables.comparisons import Comparison
 from pathdistill.inputs.tables.grouping import Rows
@@ -42,7 +45,9 @@ def statistic(found: Comparison, options: ReadOptions) -> Statistic | None:
         signed, is_test = found.score_is_signed, found.score_is_test
         return Statistic(finite(values), signed, found.score.name, is_test, raw_z)
     if found.p is None or sizes is None:
-        return found.effect and Statistic(finite(found.effect.values), True, found.effect.name)
+        return found.effect and Statistic(
+            finite(found.effect.values), bool(found.sign), found.effect.name
+        )
     rule = f"the z-score of {found.p.name}"
     if z is None or found.sign is None:
         return Statistic(sizes, False, f"{rule}, with no direction")
@@ -61,12 +66,19 @@ class GeneRows:
     """Turns values by row into values by gene."""
 
     def __init__(self, matches: list[Match], codes: Rows) -> None:
-        self._codes = codes
-        self._counts = np.array([len(match.genes) for match in matches], np.intp)
+        self._matches, self._codes = matches, codes
+        genes = [match.genes for match in matches]
+        self._counts = np.fromiter(map(len, genes), np.intp, len(genes))
         self._starts = np.cumsum(self._counts) - self._counts
-        flat = pd.Index([gene for match in matches for gene in match.genes], dtype="str")
-        self._genes, self._names = flat.factorize(sort=True)
-        self.repeated: set[str] = set()
+        names, self._genes = coded(pa.array(list(chain.from_iterable(genes)), TEXT))
+        self._names = pd.Index(pd.array(names, dtype="str"), name="gene")
+        self._repeated = np.zeros(len(self._names), bool)
+
+    def of(self, rows: Rows) -> list[Match]:
+        return list(map(self._matches.__getitem__, self._codes[rows].tolist()))
+
+    def genes(self, rows: Rows) -> frozenset[str]:
+        return frozenset(self._names[np.flatnonzero(np.bincount(self.expand(rows)[1]))].tolist())
 
     def expand(self, rows: Rows) -> tuple[Rows, Rows]:
         """Each row once for each of its genes, and that gene's number."""
@@ -78,26 +90,27 @@ class GeneRows:
     def means(self, values: Floats, rows: Rows) -> tuple[pd.Index, Floats]:
         """By gene, in alphabetical order. `values` may have a column for each sample."""
         rows, genes = self.expand(rows)
-        if not len(rows):
-            return self._names[:0], values[:0]
-        # Summed in order of size, so that not even the last digit depends on the rows' order.
-        order = np.lexsort([values[rows].reshape(len(rows), -1).sum(axis=1), genes])
-        distinct, starts, counts = np.unique(genes[order], return_index=True, return_counts=True)
-        self.repeated.update(self._names[distinct[counts > 1]].tolist())
-        sums = np.add.reduceat(values[rows[order]], starts)
-        return self._names[distinct].rename("gene"), (sums.T / counts).T
+        counts = np.bincount(genes, minlength=len(self._names))
+        self._repeated |= counts > 1
+        means, again = np.empty((len(counts), *values.shape[1:])), counts[genes] > 1
+        means[genes] = values[rows]
+        if len(rows := rows[again]):
+            # Summed in order of size, so that not even the last digit depends on the rows' order.
+            order = np.lexsort([values[rows].reshape(len(rows), -1).sum(axis=1), genes[again]])
+            several = counts[counts > 1]
+            sums = np.add.reduceat(values[rows[order]], np.cumsum(several) - several)
+            means[counts > 1] = (sums.T / several).T
+        return self._names[counts > 0], means[counts > 0]
 
     def scores(self, values: Floats, rows: Rows) -> pd.Series:
-        genes, means = self.means(values, rows[~np.isnan(values[rows])])
+        genes, means = self.means(values, rows[np.isfinite(values[rows])])
         return pd.Series(means, genes, name="score")
 
     def notes(self, where: str) -> list[str]:
-        if not self.repeated:
-            return []
+        shown = examples(self._names[self._repeated].tolist())
         return [
-            f"In the {where}, a gene with several rows counts once, with their mean: "
-            f"{examples(sorted(self.repeated))}."
-        ]
+            f"In the {where}, a gene with several rows counts once, with their mean: {shown}."
+        ] * bool(shown)
 
 
 def finite(values: Floats) -> Floats:
@@ -113,8 +126,6 @@ def _floor(p: Floats) -> float:
 
 def _z_scores(p: Floats) -> Floats:
     """Two-sided."""
-    floor, known = _floor(p), ~np.isnan(p)
-    sizes = np.full(len(p), np.nan)
-    # SciPy's ndtri would cost more to import than this does to run.
-    sizes[known] = list(map(NormalDist().inv_cdf, (np.clip(p[known], floor, 1) / 2).tolist()))
-    return np.abs(sizes)
+    from scipy.special import ndtri
+
+    return np.abs(ndtri(np.clip(p, _floor(p), 1) / 2))

@@ -1,5 +1,7 @@
 """Which rows of a table make its lists, and which their background."""
 
+import re
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -7,9 +9,9 @@ import numpy as np
 from pathdistill.errors import InputError
 from pathdistill.inputs.query import ReadOptions
 from pathdistill.inputs.tables.columns import Measure, possible_tests
-from pathdistill.inputs.tables.comparisons import is_off
 from pathdistill.inputs.tables.grouping import Rows
 from pathdistill.inputs.tables.results import Results
+from pathdistill.inputs.tables.values import adjustment
 from pathdistill.methods.significance import q_values
 from pathdistill.wording import count, examples
 
@@ -55,21 +57,13 @@ class Selection:
         """The rows that could have been chosen, if the table shows them."""
         results, every = self.results, self.results.entries.rows
         if self.is_whole:  # A group that is cut down, among whole ones, takes all the genes.
-            return self._usable(results.groups[group] if group in self.whole_groups else every)
-        return every if not results.table.detected and self._is_own_background() else None
-
-    def background(self, group: str) -> tuple[list[str], str] | None:
-        """The entries that could have been chosen, if the table shows them, and what they are."""
-        if (rows := self.measured(group)) is None:
-            detected = self.results.table.detected
-            return (detected, "all that were detected in the cells") if detected else None
-        what = "that were tested in the table" if self.is_whole else "those in the marker table"
-        return self.results.entries.distinct_of(rows), f"all {what}"
+            return self.usable(results.groups[group] if group in self.whole_groups else every)
+        return every if not results.table.detected and self._is_own_background else None
 
     @property
     def rule(self) -> str:
         found, tests = self.found, []
-        if self.tested and self.tested.column.reading.role not in ("adjusted", "raw"):
+        if self.tested and self.tested.column.role not in ("adjusted", "raw"):
             tests.append(f"a mark in {self.tested.name}")
         elif self.tested and self.max_p:
             tests.append(f"{self.tested.name} <= {self.max_p:g}")
@@ -95,7 +89,7 @@ class Selection:
         chooses = self.tested or self.top or self.options.min_effect
         if self.is_whole or self.results.table.detected or not chooses:
             return ""
-        if self._is_own_background():
+        if self._is_own_background:
             return (
                 "The table holds only markers, so they are the background: against the genome, "
                 'any of them would look alike. `background="genome"` changes that.'
@@ -110,7 +104,7 @@ class Selection:
     def _lists(self, group: str) -> list[Chosen]:
         found, options = self.found, self.options
         every = self.results.groups[group]
-        rows = usable = self._usable(every) if self.tested or self.top else every
+        rows = usable = self.usable(every) if self.tested or self.top else every
         if self.tested and self.max_p:
             rows = rows[self.tested.values[rows] <= self.max_p]
         if found.effect and options.min_effect is not None:
@@ -167,20 +161,25 @@ class Selection:
         firsts = np.unique(codes[ordered], return_index=True)[1]
         return np.sort(ordered[np.sort(firsts)[:number]])
 
-    def _usable(self, rows: Rows) -> Rows:
+    def usable(self, rows: Rows) -> Rows:
         needed = self.tested or self.strength
         return rows[~np.isnan(needed.values[rows])] if needed else rows
 
+    @cached_property
     def _is_own_background(self) -> bool:
-        """A single-cell table that is cut down still shows which kinds of gene can be markers."""
+        """A single-cell table that is cut down still shows which kinds of gene can be markers,
+        unless one list is most of them."""
         results, found = self.results, self.found
-        genes = len(results.entries.distinct)
-        if len(results.groups) > 1:
-            fits = results.holds_markers and bool(found.p or found.sign)
-        else:
-            passing = sum(len(each.rows) for each in self.lists)
-            fits = results.table.format.single_cell and 2 * passing <= genes
-        return fits and genes >= _FEWEST_MARKERS
+        genes, codes = len(results.entries.distinct), results.entries.codes
+        fits = (
+            results.holds_markers if len(results.groups) > 1 else results.table.format.single_cell
+        )
+        listed: dict[str, set[int]] = {}
+        for group, _, rows in self.lists if fits and (found.p or found.sign) else ():
+            listed.setdefault(group, set()).update(codes[rows].tolist())
+        return (
+            genes >= _FEWEST_MARKERS and 0 < 2 * max(map(len, listed.values()), default=0) <= genes
+        )
 
     def _explain(self) -> None:
         found, options, results, say = self.found, self.options, self.results, self.notes.append
@@ -199,7 +198,7 @@ class Selection:
             elif self._has_numbers():
                 say("No column of p-values was found, so every row is taken. `p_column` names one.")
         rows = results.entries.rows
-        if self.tested and (untested := len(rows) - len(self._usable(rows))):
+        if self.tested and (untested := len(rows) - len(self.usable(rows))):
             say(f"Left out {count(untested, 'row')} with no value for {self.tested.name}.")
         if self.tested is found.raw is not None and options.p_column is None:
             say("The p-values are unadjusted: adjusting them needs the whole table.")
@@ -229,7 +228,11 @@ class Selection:
 
     def _whole_groups(self) -> list[str]:
         if not (self.found.p or self.found.verdict or self.options.whole):
-            chooses = self.options.top is not None or self.options.min_effect is not None
+            chooses = (
+                self.options.top
+                or self.options.min_effect is not None
+                or self.results.table.detected
+            )
             if not self._has_ranking() or self._longest < (100 if chooses else _SHORTEST_RANKING):
                 return []
         return [name for name, cause in self.results.cuts.items() if not cause]
@@ -239,14 +242,37 @@ class Selection:
         found, options = self.found, self.options
         if found.verdict and not (found.raw and (options.max_p or options.top)):
             return found.verdict._replace(values=(found.verdict.values == 0).astype(float))
-        if found.adjusted or not (raw := found.raw) or options.p_column or not self.is_whole:
-            return found.adjusted or found.raw
-        adjusted = np.full(len(raw.values), np.nan)
+        p = found.adjusted or found.raw
+        if not p or (found.adjusted and found.raw) or options.p_column or not self.is_whole:
+            return p
+        adjusted = np.full(len(p.values), np.nan)
         for rows in self.results.groups.values():
-            tested = rows[~np.isnan(raw.values[rows])]
-            ordered = tested[np.argsort(raw.values[tested])]
-            adjusted[ordered] = q_values(raw.values[ordered])
-        return Measure(f"Benjamini-Hochberg adjusted {raw.name}", adjusted, raw.column)
+            tested = rows[~np.isnan(p.values[rows])]
+            ordered = tested[np.argsort(p.values[tested])]
+            adjusted[ordered] = q_values(p.values[ordered])
+        cut = options.max_p or DEFAULT_MAX_P
+        if (options.max_p or not options.top) and ((adjusted <= cut) != (p.values <= cut))[
+            tested
+        ].any():
+            self._check_heading(p, tested)
+        return found.adjusted or Measure(
+            f"Benjamini-Hochberg adjusted {p.name}", adjusted, p.column
+        )
+
+    def _check_heading(self, p: Measure, rows: Rows) -> None:
+        """Ask, if adjusted p-values are called raw or raw ones adjusted."""
+        column, size = p.column, self.found.effect or self.found.score
+        if column.rank < 0 or re.search("raw|nominal|(un|non)(adj|corr)|svalue|prob", column.words):
+            return
+        # Rows that are alike have like p-values, which are then no plateau.
+        alike = abs(size.values) if size else self.results.entries.codes
+        distinct = np.unique(np.nan_to_num(alike[rows]) * 1j + p.values[rows]).real
+        if (shown := adjustment(distinct)) not in ("", column.role):
+            raise InputError(
+                f"In {column.table.origin}, {column.label} is named as {column.role} p-values, but "
+                f"its values are spread as {shown} ones are, and the lists would differ. Name it "
+                "with `p_column` to take them as adjusted, or else call the column raw_p."
+            )
 
     def _default_top(self) -> int | None:
         """For a table with no p-values: a long ranking needs a cut, and a short one is the list."""
@@ -254,11 +280,11 @@ class Selection:
         if self.tested or options.min_effect is not None:
             return None
         is_ranking = self._has_ranking() and (self.is_whole or self._longest > _LONGEST_LIST)
-        if not is_off(table, options.p_column) and options.score_column is None:
+        if not table.is_off(options.p_column) and options.score_column is None:
             by_values = not (is_ranking or table.format.proteins)
             used = [m.column for m in (self.found.effect, self.found.score) if m]
             known = [self.results.gene_column, *self.results.group_columns]
-            known += [column.index_ for column in used if column.reading.words]
+            known += [column.index for column in used if column.words]
             if doubtful := possible_tests(table, known, by_values):
                 raise InputError(
                     f"{table.origin} has no column of p-values that is known by its name, but "

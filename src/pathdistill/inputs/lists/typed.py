@@ -8,8 +8,11 @@ from pathdistill.inputs.files.sources import check_size
 from pathdistill.inputs.tables import headings
 from pathdistill.inputs.tables.gene_column import GeneFinder
 
+# A word processor has its own bullets in Unicode's private area, and the letter o for a ring.
+_BULLET = r"[\xb7\xa7\xd8\xfc\u2022\u2023\u2043\u2219\u25a0-\u25ff\u2605\u2713-\u27bf\uf000-\uf0ff]"
+_MARK = re.compile(rf"{_BULLET}|[-*+o>\u2013\u2014]|\(?(\d+|[a-z]|[ivx]+)[.)]")
 _DECORATION = re.compile(
-    r"^(\[\d+\]|\d+[.)]|[-*\u2022])\s+"  # numbers and bullets
+    rf"^(\[\d+\]|{_MARK.pattern})(\s+|$)|^{_BULLET}"
     r"|^(c\(|[\[{(])(?![^\]})]*[\]})].)"  # the start of a list in R or Python
 )
 _CLOSING = re.compile(r"^([^\[{(]*)[\]})]$")
@@ -32,7 +35,7 @@ def typed_entries(grid: Grid, finder: GeneFinder) -> tuple[list[str], list[str]]
     cells = [" ".join(row) for row in body.rows.to_pylist()] if grid.separator == " " else None
     entries: list[str] = []
     for cell in cells or body.cells():
-        if _UNTIDY.search(cell):
+        if _UNTIDY.search(cell) or (len(cell) < 7 and _MARK.fullmatch(cell)):
             entries += _split(cell, finder, grid.separator == " ")
         else:
             entries.append(cell)
@@ -40,6 +43,12 @@ def typed_entries(grid: Grid, finder: GeneFinder) -> tuple[list[str], list[str]]
     if not heading and len(entries) > 1 and headings.is_heading(entries[0]):
         heading.append(entries.pop(0))
     return entries, heading
+
+
+def has_bullets(grid: Grid) -> bool:
+    """Lines of a bullet or a number, a tab and an entry, with no header for these two."""
+    rows = [row for row in map(present, grid.head) if len(row) > 1]
+    return bool(rows) and all(len(row) == 2 and _MARK.fullmatch(row[0]) for row in rows)
 
 
 def labelled_lists(grid: Grid, finder: GeneFinder) -> dict[str, list[str]]:

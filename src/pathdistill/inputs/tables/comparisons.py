@@ -6,22 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pathdistill.errors import InputError
-from pathdistill.inputs.files.cells import squeezed
 from pathdistill.inputs.query import ReadOptions
-from pathdistill.inputs.tables import blocks
+from pathdistill.inputs.tables import blocks, signs
 from pathdistill.inputs.tables.blocks import Block
-from pathdistill.inputs.tables.columns import (
-    P_ROLES,
-    Column,
-    Measure,
-    disagree,
-    find_columns,
-    measure,
-    named_column,
-    rise_together,
-)
-from pathdistill.inputs.tables.headings import Reading, Role
+from pathdistill.inputs.tables.columns import P_ROLES, Measure, find_columns, guessed, named_column
+from pathdistill.inputs.tables.headings import Role
 from pathdistill.inputs.tables.table import Table
+from pathdistill.inputs.tables.values import FEWEST, disagree, following, has_both_signs, known
 from pathdistill.wording import examples
 
 _T_OR_Z = re.compile(r"(moderated|wald|norm|signed)?[tz](stat(istic)?|value|score)?")
@@ -37,11 +28,10 @@ class Comparison:
     adjusted: Measure | None = None
     raw: Measure | None = None
     verdict: Measure | None = None  # not 0 where the table itself marks a row as significant
-    effect: Measure | None = None  # 0 is no change
+    effect: Measure | None = None  # 0 is no change; only its size, if there is no `sign`
     score: Measure | None = None
     sign: Measure | None = None  # above 0 for a raised gene
     score_is_signed: bool = False
-    place: int = 0  # of its last column
 
     @property
     def p(self) -> Measure | None:
@@ -51,11 +41,11 @@ class Comparison:
     @property
     def columns(self) -> set[int]:
         used = (self.adjusted, self.raw, self.verdict, self.effect, self.score, self.sign)
-        return {each.column.index_ for each in used if each}
+        return {each.column.index for each in used if each}
 
     @property
     def score_is_test(self) -> bool:
-        found = self.score and self.score.column.reading
+        found = self.score and self.score.column
         is_test = found and ((found.rank < 0 and self.p) or not _BARE_SCORE.fullmatch(found.words))
         return bool(is_test and self.score_is_signed)
 
@@ -63,7 +53,7 @@ class Comparison:
 def find_comparisons(
     table: Table, genes: list[int], options: ReadOptions
 ) -> tuple[list[Comparison], list[str]]:
-    """At least one, which may have no measure at all; and notes on the columns left unused."""
+    """At least one, which may have no measure at all; and notes on what was left unused."""
     columns = find_columns(table, genes)
     wanted: dict[Role, str | None] = {
         "raw": options.p_column,
@@ -72,48 +62,51 @@ def find_comparisons(
     }
     named = []
     for role, name in wanted.items():
-        if is_off(table, name):
+        if table.is_off(name):
             off = {"raw": blocks.TESTS, "effect": blocks.SIGNED}.get(role, (role,))
-            columns = [column for column in columns if column.reading.role not in off]
+            columns = [column for column in columns if column.role not in off]
         elif name is not None:
             named.append(named_column(table, name, role, columns))
-    if table.named_format and table.format.adjusted and all(c.reading.rank >= 0 for c in columns):
+    if table.named_format and table.format.adjusted and all(c.rank >= 0 for c in columns):
         raise InputError(
             f"{table.origin} has none of {table.format.title}'s columns: {table.listing()}. "
             "Check `format`."
         )
-    if table.format.one_sided and (found := _two_sided(table, columns, named)):
+    if table.format.one_sided and (found := _two_sided(columns, named)):
         return found, []
-    if named:
-        return [_comparison(table, blocks.named_block(table, columns, named), named)], []
-    chosen = blocks.found_blocks(table, columns)
-    chosen = [blocks.with_true_signs(table, block) for block in chosen]
+    chosen = [blocks.named_block(columns, named)] if named else blocks.found_blocks(columns)
+    signed = []
+    if options.effect_column is options.score_column is None:
+        if len(chosen) == 1 and not (table.format.effect or blocks.of(chosen[0], blocks.SIGNED)):
+            signed = signs.signed_columns(table, genes, columns + named)
+        chosen = [signs.with_signs(table, block, signed) for block in chosen]
     if not any(chosen):
-        numeric = table.measured_columns(genes)  # A .rnk file has just one.
-        scores = [Column(i, Reading("", "", "statistic", 0)) for i in numeric]
-        chosen = [scores if len(scores) == 1 else blocks.with_true_signs(table, [])]
+        scores = [guessed(table, index, "statistic") for index in table.measured_columns(genes)]
+        chosen = [scores if len(scores) == 1 else signs.with_signs(table, [], [])]  # as in a .rnk
     found = [_comparison(table, block, named) for block in chosen]
     if len({each.name for each in found} - {""}) < len(found) > 1:
-        names = [table.label(min(block, key=blocks.preference).index_) for block in chosen]
+        names = [min(block, key=blocks.preference).label for block in chosen]
         if len(set(names)) < len(names):
             names = [f"comparison {number + 1}" for number in range(len(names))]
         found = [replace(each, name=name) for each, name in zip(found, names, strict=True)]
-    unused = set(blocks.of(columns, (*P_ROLES, "effect"))).difference(*chosen)
-    listed = examples((table.label(column.index_) for column in sorted(unused)), 12)
-    note = f"These columns were not used: {listed}. `p_column` or `effect_column` can name one."
-    return found, [note] if unused else []
-
-
-def is_off(table: Table, name: str | None) -> bool:
-    """Whether a column's option says that there is no such column."""
-    return name is not None and name not in table.names and squeezed(str(name)) == "none"
+    others = signed if named else blocks.of(columns + signed, (*P_ROLES, "effect"))
+    unused = examples((c.label for c in others if not any(c in block for block in chosen)), 12)
+    note = f"These columns were not used: {unused}. `p_column` or `effect_column` can name one."
+    return found, [note] * bool(unused) + [
+        f"{each.effect.column.label} has no sign, so the genes have no direction. If they are all "
+        "raised, name it with `effect_column`."
+        for each in found
+        if each.effect and not each.sign
+    ]
 
 
 def _comparison(table: Table, block: Block, named: Block) -> Comparison:
     roles = (*blocks.TESTS, *blocks.SIGNED)
-    adjusted, raw, verdict, effect, score, words = (_only(table, block, role) for role in roles)
+    adjusted, raw, verdict, effect, score, words = (_only(block, role) for role in roles)
     if adjusted and raw and adjusted.column not in named and np.isnan(adjusted.values).all():
         adjusted = None
+    if raw and _is_chance_of_change(raw, effect or score):
+        adjusted, raw = adjusted or Measure(f"1 - {raw.name}", 1 - raw.values, raw.column), None
     if adjusted and raw and _contradict(adjusted, raw):
         if adjusted.column not in named:
             raise InputError(
@@ -129,88 +122,104 @@ def _comparison(table: Table, block: Block, named: Block) -> Comparison:
         adjusted, raw = (_beside_verdict(p, verdict, named) for p in (adjusted, raw))
     if adjusted or (raw and not table.format.trusts_marks):
         verdict = None
-    if effect and words and effect.column not in named and disagree(effect.values, words.values):
-        if (effect.values < 0).any() and words.column not in named:
-            raise _opposed(table, effect, words)
-        effect = effect._replace(values=abs(effect.values) * words.values, name=words.name)
     leads = table.format.sign_from == "statistic"
     is_signed = bool(
-        score and (leads or (score.values < 0).any() or _T_OR_Z.fullmatch(score.words))
+        score and (leads or (score.values < 0).any() or _T_OR_Z.fullmatch(score.column.words))
     )
+    way = effect
+    if effect and effect.column not in named and not (effect.values < 0).any():
+        told = words or (
+            score if score and has_both_signs(score.values) and effect.column.is_fold else None
+        )
+        way = told or (
+            effect if effect.column.rank < 0 else signs.sign_of_sizes(effect, raw or adjusted)
+        )
+        effect = effect._replace(values=effect.values * np.sign(way.values)) if way else effect
+    elif effect and words and effect.column not in named and disagree(effect.values, words.values):
+        if words.column not in named:
+            raise _opposed(effect, words)
+        way = effect = Measure(words.name, abs(effect.values) * words.values, effect.column)
     if score and score.column in named:
         leads = not blocks.of(named, ["effect"])
     elif score and not (leads and not named):
         leads = False
-        score = _checked_score(table, score, is_signed, raw or adjusted, effect or words, named)
+        score = _checked_score(score, is_signed, raw or adjusted, effect or words, named)
     signed = score if is_signed else None
-    sign = _first_known([signed, effect, words] if leads else [effect, words, signed])
-    if not sign and (p := raw or adjusted) and "log" in p.words:  # It may carry the effect's sign.
-        logs = Measure(table.label(p.column.index_), table.numbers(p.column.index_), p.column)
-        sign = logs if (logs.values > 0).any() and (logs.values < 0).any() else None
-    name = min(block, key=blocks.preference).reading.subject if block else ""
-    place = max((column.index_ for column in block), default=0)
-    return Comparison(name, adjusted, raw, verdict, effect, score, sign, bool(signed), place)
+    sign = _first_known([signed, way, words] if leads else [way, words, signed])
+    if (
+        not sign
+        and (p := raw or adjusted)
+        and has_both_signs(logs := table.numbers(p.column.index))
+    ):
+        sign = Measure(p.column.label, logs, p.column)  # A log p-value may carry the effect's sign.
+    name = min(block, key=blocks.preference).subject if block else ""
+    return Comparison(name, adjusted, raw, verdict, effect, score, sign, bool(signed))
+
+
+def _is_chance_of_change(p: Measure, size: Measure | None) -> bool:
+    """As NOISeq's prob is. It runs the wrong way: the larger, the more the gene changed."""
+    if (p.column.words and not p.column.is_doubtful) or not len(chances := known(p.values)):
+        return False
+    is_telling = size and len(chances) >= FEWEST and following(size.values, p.values) < -0.4
+    return bool(
+        is_telling or (p.column.words.startswith(("prob", "pp")) and np.median(chances) > 0.7)
+    )
 
 
 def _beside_verdict(p: Measure | None, verdict: Measure, named: Block) -> Measure | None:
     """P-values with a doubtful name count only if they are small in the rows that are marked."""
-    if p is None or p.column in named or not p.column.reading.is_weak or p.column.reading.rank < 0:
+    if p is None or p.column in named or not p.column.is_doubtful:
         return p
     return p if np.nanmedian([0, *p.values[verdict.values != 0]]) < 0.1 else None
 
 
-def _only(table: Table, block: Block, role: str) -> Measure | None:
+def _only(block: Block, role: str) -> Measure | None:
     """The preferred column of a role. If several are equally so, they must give the same lists."""
-    rivals = sorted(blocks.best(block, role), key=lambda c: (len(k := table.keys[c.index_]), k))
-    found = [measure(table, column) for column in rivals]
+    rivals = sorted(blocks.best(block, role), key=lambda c: (len(k := c.table.keys[c.index]), k))
     decisive = "adjusted" if blocks.of(block, ["adjusted"]) else "raw"
-    for one, other in ((found[0].values, each.values) for each in found[1:]):
+    for one, other in ((rivals[0].values, each.values) for each in rivals[1:]):
         if (role in ("effect", "direction") and disagree(one, other)) or (
             role == decisive and ((one <= 0.05) != (other <= 0.05)).any()
         ):
-            raise blocks.which(table, rivals)
-    return found[0] if found else None
+            raise blocks.which(rivals)
+    return rivals[0].measure if rivals else None
 
 
 def _checked_score(
-    table: Table,
-    score: Measure,
-    is_signed: bool,
-    p: Measure | None,
-    effect: Measure | None,
-    named: Block,
+    score: Measure, is_signed: bool, p: Measure | None, effect: Measure | None, named: Block
 ) -> Measure | None:
     """Beside p-values or effects, a score is of use only if it is signed and agrees with them."""
+    column, is_bare = score.column, _BARE_SCORE.fullmatch(score.column.words)
     if not (p or effect):
-        is_position = np.array_equal(np.sort(score.values), np.arange(1, len(table) + 1))
-        return None if is_position and len(table) > 2 else score
-    is_guess = score.column.reading.rank >= 0 and (
-        score.column.reading.is_weak or _BARE_SCORE.fullmatch(score.words)
-    )
-    if not is_signed or (is_guess and p and not rise_together(abs(score.values), -p.values, 0.5)):
+        is_position = np.array_equal(np.sort(score.values), np.arange(1, len(score.values) + 1))
+        return None if is_position and len(score.values) > 2 else score
+    is_guess = column.rank >= 0 and (column.is_weak or is_bare)
+    if not is_signed or (is_guess and p and following(score.values, p.values) < 0.5):
         return None
     if not effect or not disagree(score.values, effect.values):
         return score
-    is_no_test = _BARE_SCORE.fullmatch(score.words) or not (score.values < 0).any()
-    if is_no_test or table.format.sign_from or effect.column in named:
+    if (
+        is_bare
+        or not (score.values < 0).any()
+        or column.table.format.sign_from
+        or effect.column in named
+    ):
         return None
-    raise _opposed(table, effect, score)
+    raise _opposed(effect, score)
 
 
-def _two_sided(table: Table, columns: Block, named: Block) -> list[Comparison]:
+def _two_sided(columns: Block, named: Block) -> list[Comparison]:
     """Each gene goes the way of its smaller one-sided p-value, which is then doubled."""
     screens: dict[str, tuple[Block, Block]] = {}
     for column in columns:
-        if side := _SIDE.search(subject := column.reading.subject):
-            name = _SIDE.sub("", subject).strip(" _.|-()")
+        if side := _SIDE.search(column.subject):
+            name = _SIDE.sub("", column.subject).strip(" _.|-()")
             screens.setdefault(name, ([], []))[side[0].lower() == "pos"].append(column)
     found = []
     for name, sides in screens.items():
-        down, up = (_comparison(table, side, []) for side in sides)
-        either = down if down.p else up
-        if either.p is None or not set(named) <= set(
-            blocks.of(sides[0] + sides[1], (*P_ROLES, "effect"))
-        ):
+        down, up = (_comparison(columns[0].table, side, []) for side in sides)
+        either, own = down if down.p else up, blocks.of(sides[0] + sides[1], (*P_ROLES, "effect"))
+        if either.p is None or not set(named) <= set(own):
             continue
         lower, upper = (each.p.values if each.p else 1 - either.p.values for each in (down, up))
         sign = either.p._replace(name="selection", values=np.sign(lower - upper))
@@ -219,13 +228,10 @@ def _two_sided(table: Table, columns: Block, named: Block) -> list[Comparison]:
             name=" or ".join(each.adjusted.name for each in (down, up) if each.adjusted),
             values=np.where(sign.values > 0, fdr[1], fdr[0]),
         )
-        for given in blocks.of(named, P_ROLES):
-            adjusted = measure(table, given)
+        adjusted = next((given.measure for given in blocks.of(named, P_ROLES)), adjusted)
         doubled = np.minimum(1, 2 * np.minimum(lower, upper))
         raw = either.raw and Measure("the doubled one-sided p-value", doubled, either.raw.column)
-        found.append(
-            Comparison(name, adjusted, raw, None, either.effect, None, sign, False, either.place)
-        )
+        found.append(Comparison(name, adjusted, raw, None, either.effect, None, sign))
     return found
 
 
@@ -241,13 +247,13 @@ def _first_known(measures: list[Measure | None]) -> Measure | None:
 
 def _contradict(adjusted: Measure, raw: Measure) -> bool:
     """Storey's q-values and s-values may lie somewhat below their p-values; others may not."""
-    margin = 10 if re.search("q|svalue", adjusted.words) else 1.1
+    margin = 10 if re.search("q|svalue", adjusted.column.words) else 1.1
     passing = (adjusted.values > 0) & (adjusted.values <= 0.05)
     return bool(2 * np.sum(raw.values[passing] > margin * adjusted.values[passing]) > passing.sum())
 
 
-def _opposed(table: Table, effect: Measure, other: Measure) -> InputError:
+def _opposed(effect: Measure, other: Measure) -> InputError:
     return InputError(
-        f"In {table.origin}, {effect.name} and {other.name} disagree on which genes are raised. "
-        "Name the one to go by with `effect_column`."
+        f"In {effect.column.table.origin}, {effect.name} and {other.name} disagree on which genes "
+        "are raised. Name the one to go by with `effect_column`."
     )

@@ -21,6 +21,7 @@ class Format:
     raw: str = ""
     effect: str = ""
     statistic: str = ""
+    natural: str = ""  # the effects that are natural logarithms
     ignored: str = ""  # columns that look like a test and are none
     genes: str = ""  # columns of identifiers, between spaces; later ones fill the first one's gaps
     groups: str = ""  # columns that split the rows into comparisons
@@ -55,14 +56,14 @@ FORMATS = (
         effect="abundanceratiolog2|abundanceratio"),
     _proteins("DIA-NN", "^proteingroup proteinids|proteinnames", genes="genes proteingroup"),
     Format(
-        "MSstats", "protein label log2fc adjpvalue", "adjpvalue", "pvalue", "log2fc", "tvalue",
-        groups="label", contrast=r"^([^-]+)-([^-]+)$", proteins=True),
+        "MSstats", "protein label log(2|10)fc adjpvalue", "adjpvalue", "pvalue", "log2fc|log10fc",
+        "tvalue", groups="label", contrast=r"^([^-]+)-([^-]+)$", proteins=True),
     Format(
         "MAGeCK test", "(neg|pos)(goodsgrna|score|rank) (neg|pos)(fdr|pvalue)", "fdr", "pvalue",
         "lfc", screen=True, one_sided=True, up="positive selection"),
     Format(
         "MAGeCK MLE", "sgrna beta waldfdr|waldpvalue", "fdr|waldfdr", "pvalue|waldpvalue", "beta",
-        "z", screen=True),
+        "z", natural="beta", screen=True),
     # The column called p-value holds adjusted p-values, and fold changes are always logarithms.
     Format(
         "Expression Atlas", r"geneid genename g\d+g\d+(pvalue|log2foldchange)|designelement",
@@ -74,7 +75,11 @@ FORMATS = (
         sign_from="effect"),
     Format(
         "Seurat", "pct1 pct2 avglog|avgdiff", "pvaladj", "pval", "avglog2fc|avglogfc|avgdiff",
-        groups="cluster", single_cell=True),
+        natural="avglogfc|avgdiff", groups="cluster", single_cell=True),
+    Format(  # Its p-values are adjusted, whatever they are called.
+        "Loupe", "^(feature|ensembl)id ^(feature|gene)name .log2foldchange .pvalue "
+        ".(average|meancounts)", "pvalue|adjustedpvalue", effect="log2foldchange",
+        single_cell=True),
     # The p-values are those of the scores. The fold changes of scaled data are often missing.
     Format(
         "scanpy", "names scores|logfoldchanges pvals|^group$", "pvalsadj", "pvals",
@@ -84,8 +89,8 @@ FORMATS = (
     Format("edgeR", "logcpm pvalue", "fdr|fwer", "pvalue", "logfc"),
     Format("GEO2R", "^id$ adjpval pvalue", "adjpval", "pvalue", "logfc", "t"),
     Format("limma", "aveexpr adjpval", "adjpval", "pvalue", "logfc", "t"),
-    Format("sleuth", "targetid qval seb|meanobs|numaggregated", "qval", "pval", "b",
-           ignored="teststat"),
+    Format("sleuth", "targetid|extgene|ensgene qval ^b$|seb|meanobs|numaggregated", "qval", "pval",
+           "b", natural="b", ignored="teststat"),
     _proteins("Protein groups", "peptides|psms?$|^pg(protein|genes)|^proteingroup"),
 )
 # fmt: on

@@ -19,6 +19,7 @@ from pathdistill.wording import examples
 
 _SAMPLE = 600
 _GLANCE = 40
+_NEARBY = re.compile("flank|near|close|neighbo|stream")
 
 
 class Candidate(NamedTuple):
@@ -71,6 +72,15 @@ class GeneFinder:
         best = candidates[0].index_
         if self.as_is:
             return best
+        sure = [
+            c.index_
+            for c in candidates
+            if c.share > 0.7 and table.is_named(c.index_, headings.GENE)
+        ]
+        if sure and _NEARBY.search(
+            table.keys[best]
+        ):  # More sites have a gene nearby than lie in one.
+            return sure[0]
         rivals = self.rivals(table, [c for c in candidates if c.merit > 0.7] or candidates[:1], 0.7)
         if rivals and table.has_header:
             named = [i for i in (best, *rivals) if headings.GENE.fullmatch(table.keys[i])]
@@ -102,11 +112,10 @@ class GeneFinder:
             return None
         if not named and glance and not numeric and not self._may_be_genes(glance):
             return None
-        values = table.texts(index)
-        distinct = pc.count_distinct(values).as_py()
+        values, codes = table.coded(index)
         # Sorted first, so that the order of the rows cannot sway the choice.
-        rows = pc.sort_indices(values).to_numpy()[:: max(1, len(table) // _SAMPLE)]
-        sample = values.take(rows).to_pylist()
+        sample = values.take(np.sort(codes)[:: max(1, len(table) // _SAMPLE)]).to_pylist()
+        distinct = len(values)
         filled = present(sample)
         share = self.share(filled)
         names_species = self.matcher.likely_species(filled, self._option) != self._stated

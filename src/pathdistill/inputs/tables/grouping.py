@@ -1,6 +1,7 @@
 """The columns that split a table's rows into several comparisons."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from pathdistill.inputs.files.cells import blank_missing, squeezed, unified
 from pathdistill.inputs.tables import headings
-from pathdistill.inputs.tables.comparisons import Comparison, is_off
+from pathdistill.inputs.tables.comparisons import Comparison
 from pathdistill.inputs.tables.table import Table
 
 Rows = NDArray[np.intp]
@@ -30,8 +31,7 @@ def group_columns(
     repeated genes. In a table of chosen rows there may be no repeats, and its name has to do.
     """
     if given is not None:
-        names = [given] if given in table.names else str(given).split(",")
-        return [table.find(n.strip(), "`group_column`") for n in names if not is_off(table, given)]
+        return table.find_all(given, "`group_column`")
     others = [index for index in range(len(table.names)) if index != gene_column]
     fails = found.p.values > 0.25 if found.p else found.verdict and found.verdict.values == 0
     is_whole = fails is not None and bool(np.mean(fails[rows]) > 0.3) and len(rows) > 50
@@ -55,11 +55,36 @@ def group_columns(
 
 
 def split_rows(table: Table, columns: list[int], rows: Rows) -> dict[str, Rows]:
-    """In natural order, as 2h before 10h, whatever the order of the rows."""
+    """In the table's order. If its rows are mixed, as by p-value, in natural order: 2h, 10h."""
+    if not columns:
+        return {"": rows}
     parts = [pd.Series(labels(table, index).take(rows), dtype="str") for index in columns]
-    names = parts[0].str.cat(parts[1:], sep=" ").str.strip() if parts[1:] else parts[0]
-    places = names.groupby(names.replace("", "no group")).indices
-    return {name: rows[places[name]] for name in sorted(places, key=_natural)}
+    labelled = parts[0].str.cat(parts[1:], sep=" ").str.strip() if parts[1:] else parts[0]
+    codes, names = pd.factorize(labelled.replace("", "no group"))
+    steps = np.unique((codes[:-1] * len(names) + codes[1:])[np.diff(codes) != 0])
+    places = labelled.groupby(codes).indices
+    groups = {name: rows[places[code]] for code, name in enumerate(names)}
+    return (
+        groups if len(steps) <= len(names) else {n: groups[n] for n in sorted(groups, key=_natural)}
+    )
+
+
+def without_copies(
+    table: Table, found: Comparison, genes: Rows, groups: dict[str, Rows]
+) -> Rows | None:
+    """The distinct rows, if the groups repeat one test beside their own means or such."""
+    rows = np.concatenate(list(groups.values()))
+    if len(groups) < 2 or not found.p or len(np.unique(found.p.values[rows])) > 0.6 * len(rows):
+        return None
+
+    def firsts(columns: Iterable[int]) -> Rows:
+        cells = pd.DataFrame({i: _codes(table, i) for i in columns} | {-1: genes}).iloc[rows]
+        return cells.drop_duplicates().index.to_numpy()
+
+    tests, others = firsts(found.columns), table.measured_columns([])
+    is_one_test = len(tests) <= 1.1 * max(map(len, groups.values()))
+    others = [index for index in others if len(set(table.sample(index))) > len(groups)]
+    return np.sort(tests) if is_one_test and len(firsts(others)) > 1.5 * len(tests) else None
 
 
 def labels(table: Table, index: int) -> pa.Array:

@@ -1,9 +1,10 @@
 """What a column's name could mean, going by its whole words."""
 
 import re
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
-from typing import Literal, NamedTuple, TypeAlias, get_args
+from typing import Literal, TypeAlias, get_args
 
 from pathdistill.inputs.files.cells import squeezed
 from pathdistill.inputs.tables.formats import Format
@@ -37,6 +38,7 @@ MARKER = re.compile(r"pct1|pctin|avglog2?fc|pvalsadj|logfoldchanges|pctnzgroup")
 GUIDES = re.compile(
     r"sgrna|^(n|num|number|of)*(grna|guide|shrna|hairpin)s|^(normz|castle)|^numobs$"
 )
+CONTROL = re.compile(r"(?i)control|ctrl|wt|normal(?!i)|untreated|mock|vehicle|dmso|healthy")
 ABUNDANCE = re.compile(r"basemean|logcpm|aveexpr")
 
 # These apply to any run of a name's words. Within a role, an earlier pattern is preferred.
@@ -54,7 +56,7 @@ _WORDS: tuple[tuple[Role, str], ...] = (
     ("adjusted", f"{_TEST}(falsediscoveryrate|benjamini(hochberg)?)"),
     ("adjusted", f"{_TEST}{_FDR}*q(val(ue)?s?)?{_FDR}*{_TEST}|svalues?"),
     ("adjusted", f"({_FDR}|{_P})*{_FWER}({_FDR}|{_P})*"),
-    ("raw", f"{_P}|pr(t|f|z|chisq?)|ttest|anova"),
+    ("raw", f"{_P}|pr(t|f|z|chisq?)|ttest|anova|prob(ability)?|ppde"),
     (
         "effect",
         f"{_KIND}((log(2|10)?|ln|l2?)fc|(log(2|10)?|ln){_KIND}(fold(changes?)?|ratio)){_KIND}",
@@ -75,7 +77,7 @@ _PATTERNS = [(role, re.compile(pattern)) for role, pattern in _WORDS]
 _ANY = re.compile("|".join(pattern for _, pattern in _WORDS))
 # Samples and annotations are called these too, so they count only alone or with like columns.
 _WEAK = re.compile(
-    r"[pqtzb]|bh|holm|ttest|anova|wald|ratio|diff(erence)?|beta|coef.*|estimate|effect|stat|scores?"
+    r"[pqtzb]|prob.*|ppde|bh|holm|ttest|anova|wald|ratio|diff(erence)?|beta|coef.*|estimate|effect|stat|scores?"
     r"|delta|log2|fold|[ho]r|correlation|rho|pr[tfz]|metric|rank|sig|sign|deg?|hit|change|trend|status|direction|regulat.*"
 )
 CONTRAST = re.compile(r"^(.+?)(?:[\s_.-]+(?:vs|versus)[\s_.-]+|(?<=\w)vs(?=[A-Z])|\s*/\s*)(.+)$")
@@ -83,7 +85,8 @@ _PERSEUS_TYPE = re.compile(r"^[CEMNT]: ")
 _PIECE = re.compile(r"[A-Z](?=[a-z])|[A-Z]+?(?=[A-Z][a-z])|[A-Z]+|[a-z]+|\d+|[^\W_]")
 
 
-class Reading(NamedTuple):
+@dataclass(frozen=True)
+class Reading:
     """One thing that a name could mean."""
 
     words: str  # those that say so, run together
@@ -95,6 +98,10 @@ class Reading(NamedTuple):
     def is_weak(self) -> bool:
         is_quotient = self.words in ("ratio", "log2") and CONTRAST.match(self.subject)
         return bool(_WEAK.fullmatch(self.words)) and not is_quotient
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.is_weak and self.rank >= 0
 
     @property
     def subject_words(self) -> tuple[str, ...]:
@@ -119,7 +126,8 @@ def readings(name: str, tool: Format) -> tuple[Reading, ...]:
         words = squeezed(name[start:end])
         glued = name[start - 1 : start].isalnum() or name[end : end + 1].isalnum()
         meaning, weak = _meaning(words, tool), _WEAK.fullmatch(words)
-        if not meaning or (glued and (weak or len(words) < 3)):
+        splits_word = name[end - 1].isupper() and name[end : end + 1].islower()  # Log2Quantity
+        if not meaning or splits_word or (glued and (weak or len(words) < 3)):
             continue
         rest = f"{name[:start].rstrip(' _.:|-([')} {name[end:].lstrip(' _.:|-)]')}".strip()
         found.append(Reading(words, rest, *meaning))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from pathdistill.inputs.tables.comparisons import Comparison, is_off
+from pathdistill.inputs.tables.comparisons import Comparison
 from pathdistill.inputs.tables.table import Table
 from pathdistill.methods.arrays import Floats
 from pathdistill.wording import examples
@@ -33,11 +33,9 @@ class Levels(NamedTuple):
 
 
 def abundance(table: Table, found: Comparison, given: str | None) -> Levels | None:
-    if is_off(table, given):
-        return None
     if given is not None:
-        names = [given] if given in table.names else str(given).split(",")
-        return _mean(table, [table.find(name.strip(), "`abundance_column`") for name in names])
+        columns = table.find_all(given, "`abundance_column`")
+        return _mean(table, columns) if columns else None
     for pattern in _ABUNDANCES:
         columns = _named(table, found, pattern)
         columns = [i for i in columns if not _OF_ANOTHER.search(table.keys[i])]
@@ -51,7 +49,8 @@ def errors(table: Table, found: Comparison) -> Floats | None:
         return table.values(columns[0])
     if not (found.effect and found.score and found.score_is_test):
         return None
-    return abs(found.effect.values / np.where(found.score.values == 0, np.nan, found.score.values))
+    with np.errstate(all="ignore"):
+        return abs(found.effect.values / found.score.values)
 
 
 def _named(table: Table, found: Comparison, pattern: str) -> list[int]:

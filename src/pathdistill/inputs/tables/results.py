@@ -1,29 +1,40 @@
 """A result table with its meaning: each comparison's genes, rows and measures."""
 
 import re
-from collections.abc import Container
+from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from pathdistill.errors import InputError
-from pathdistill.inputs.files.cells import matches
+from pathdistill.inputs.enrichment_results.columns import EnrichedTermsError, holds_terms
+from pathdistill.inputs.files.cells import coded, matches
 from pathdistill.inputs.files.grid import TEXT
-from pathdistill.inputs.query import Kind, ReadOptions, TableSummary
+from pathdistill.inputs.query import Kind, Match, ReadOptions, TableSummary
 from pathdistill.inputs.tables import headings, precision
-from pathdistill.inputs.tables.comparisons import Comparison, find_comparisons, is_off
+from pathdistill.inputs.tables.comparisons import Comparison, find_comparisons
 from pathdistill.inputs.tables.completeness import why_cut
 from pathdistill.inputs.tables.gene_column import GeneFinder, gene_columns
-from pathdistill.inputs.tables.grouping import VERSUS, Rows, group_columns, labels, split_rows
+from pathdistill.inputs.tables.grouping import (
+    VERSUS,
+    Rows,
+    group_columns,
+    labels,
+    split_rows,
+    without_copies,
+)
 from pathdistill.inputs.tables.table import Table
 from pathdistill.methods.arrays import Floats
 from pathdistill.wording import count
 
 _GROUPED_DIGITS = r"^([1-9]\d{0,2}([,.' \x{a0}\x{202f}]\d{3})*)?$"
+_MAY_NAME_GENES = re.compile("gene|symbol|name|id$|entrez|ensembl|hgnc|uniprot|accession|^$")
 _REJECTING = {
     "reverse|decoy|(potential)?contaminant|onlyidentifiedbysite": r"(?i)^(\+|true|yes|1)$",
     "status": "(?i)^(notest|lowdata|hidata|fail)$",  # Cuffdiff's
@@ -43,7 +54,7 @@ class Entries:
         return [self.distinct[code] for code in self.codes[rows].tolist()]
 
     def distinct_of(self, rows: Rows) -> list[str]:
-        return [self.distinct[code] for code in np.unique(self.codes[rows]).tolist()]
+        return list(compress(self.distinct, np.bincount(self.codes[rows]).tolist()))
 
 
 @dataclass(frozen=True)
@@ -64,7 +75,7 @@ class Results:
 
     @cached_property
     def errors(self) -> Floats | None:
-        is_wanted = not is_off(self.table, self.options.abundance_column)
+        is_wanted = not self.table.is_off(self.options.abundance_column)
         return precision.errors(self.table, self.comparison) if is_wanted else None
 
     @property
@@ -93,11 +104,40 @@ class Results:
     def holds_markers(self) -> bool:
         """Each group is tested against the rest, so that only its raised genes describe it."""
         table, columns = self.table, self.group_columns
+        if (name := self.comparison.name) and table.format.single_cell and not table.format.groups:
+            return not VERSUS.search(name)  # The format has its groups side by side.
         if not columns or any(map(headings.ABUNDANCE.fullmatch, table.keys)):
             return False
         by_cluster = any(table.is_named(index, headings.CLUSTER) for index in columns)
         is_marked = table.format.single_cell or any(map(headings.MARKER.fullmatch, table.keys))
         return (by_cluster or is_marked) and not all(map(VERSUS.search, self.groups))
+
+    def matches(self, match: Callable[[list[str]], list[Match]]) -> tuple[list[Match], list[str]]:
+        """For each distinct entry. One that gives no gene, as a retired id does, falls back on
+        any column that names the same genes in another way."""
+        table, entries, notes = self.table, self.entries, []
+        found = match(entries.distinct)
+        some = entries.rows[:: len(entries.rows) // 40 + 1]
+        for index, key in enumerate(table.keys[:200] if self.options.gene_column is None else ()):
+            if index == self.gene_column or not _MAY_NAME_GENES.search(key):
+                continue
+            texts = table.texts(index)
+            pairs = zip(match(entries.of(some)), match(texts.take(some).to_pylist()), strict=True)
+            alike = [a.genes == b.genes and a != b for a, b in pairs if a.genes and b.genes]
+            if sum(alike) <= 0.8 * len(alike):
+                continue
+            is_lost = np.array([not each.genes for each in found])
+            rows = entries.rows[is_lost[entries.codes[entries.rows]]]
+            others = pd.Series(texts.take(rows).to_pylist(), entries.codes[rows]).groupby(level=0)
+            sure = others.first()[others.nunique() == 1]
+            saved = {c: m for c, m in zip(sure.index, match(sure.tolist()), strict=True) if m.genes}
+            for code, other in saved.items():
+                found[code] = Match(other.genes, f"{other.matched_by} in {table.label(index)}")
+            if saved:
+                notes.append(
+                    f"{table.label(index)} gave the gene for {count(len(saved), 'unknown entry')}."
+                )
+        return found, notes
 
     def contrast(self, group: str) -> str:
         """What "up" means, as exactly as the table says."""
@@ -105,13 +145,13 @@ class Results:
         if sign is None:
             return ""
         if self.holds_markers:
-            return f"{group} against the rest"
+            return f"{group or self.comparison.name} against the rest"
         if table.format.samples and set(names := table.format.samples.split()) <= set(table.keys):
             row = int(self.groups[group][0])
             return " against ".join(labels(table, table.keys.index(n))[row].as_py() for n in names)
         own = "" if len(self.group_columns) != 1 else group
         # A slash in a group's name, as in CD4+/CD25, is no division.
-        for subject, is_named in ((own, VERSUS.search(own)), (sign.column.reading.subject, True)):
+        for subject, is_named in ((own, VERSUS.search(own)), (sign.column.subject, True)):
             usual = headings.CONTRAST.match(subject) if is_named else None
             if found := usual or re.match(table.format.contrast or "(?!)", subject):
                 return " against ".join(side.strip("()' ") for side in found.groups())
@@ -122,11 +162,19 @@ def read_results(
     table: Table, options: ReadOptions, finder: GeneFinder
 ) -> tuple[list[Results], TableSummary, list[str]]:
     """One for each comparison that stands side by side, and notes on what was left out."""
-    table = replace(table, named_format=options.format)
+    if options.gene_column is None and holds_terms(table):
+        raise EnrichedTermsError(
+            f"{table.origin} holds enriched terms, not genes. `pathdistill distill` groups them "
+            "into concepts. If its rows are genes, name them with `gene_column`."
+        )
+    table = replace(table, named_format=options.format) if options.format else table
     genes = gene_columns(table, options, finder)
     comparisons, notes = find_comparisons(table, genes, options)
     # Where each comparison has a gene column of its own, that is the nearest one to its left.
-    beside = [max((g for g in genes if g < c.place), default=genes[0]) for c in comparisons]
+    beside = [
+        max((g for g in genes if g < max(c.columns, default=0)), default=genes[0])
+        for c in comparisons
+    ]
     wanted = None if options.gene_column is None else table.find(options.gene_column, "")
     pairs = [p for p in zip(comparisons, beside, strict=True) if wanted in (None, p[1])]
     if not pairs:
@@ -136,9 +184,12 @@ def read_results(
     for found, index in pairs:
         own = entries[index]
         columns = group_columns(table, index, own.codes, own.rows, found, options.group_column)
-        groups = split_rows(table, columns, own.rows) if columns else {"": own.rows}
-        if len(groups) == 1 and table.format.samples and options.group_column is None:
-            columns, groups = [], {"": own.rows}
+        groups = split_rows(table, columns, own.rows)
+        if options.group_column is None:
+            rows = without_copies(table, found, own.codes, groups)
+            if rows is not None or (len(groups) == 1 and table.format.samples):
+                columns, groups = [], {"": own.rows if rows is None else rows}
+                own = replace(own, rows=groups[""])
         found = found if len(pairs) > 1 else replace(found, name="")
         results.append(Results(table, found, index, own, columns, groups, options))
         notes += own.notes
@@ -150,7 +201,6 @@ def column_entries(table: Table, index: int, genes: Container[str] = ()) -> Entr
     texts = _identifiers(table, index, genes)
     for other in table.format_genes[1:] if table.format_genes[:1] == [index] else ():
         texts = pc.if_else(pc.equal(texts, ""), _identifiers(table, other, genes), texts)
-    distinct = pc.unique(texts).sort()
     named = pc.not_equal(texts, "").to_numpy(zero_copy_only=False)
     if not named.any():
         raise InputError(f"{table.origin} has no values in {table.label(index)}.")
@@ -165,7 +215,7 @@ def column_entries(table: Table, index: int, genes: Container[str] = ()) -> Entr
         notes.append(f"Left out {count(unnamed, 'row')} with nothing in {table.label(index)}.")
     if not len(rows := np.flatnonzero(named & ~rejected)):
         raise InputError(f"{table.origin} has no usable row. {' '.join(notes)}")
-    codes = pc.index_in(texts, distinct).to_numpy().astype(np.intp)
+    distinct, codes = table.coded(index) if texts is table.texts(index) else coded(texts)
     return Entries(distinct.to_pylist(), codes, rows, notes)
 
 
@@ -175,7 +225,9 @@ def _identifiers(table: Table, index: int, genes: Container[str]) -> pa.Array:
         texts = pc.if_else(pc.is_in(cells, pa.array(genes, TEXT)), cells, texts)
     if table.format.proteins:
         texts = pc.replace_substring_regex(texts, r"^;+|\s*;.*", "")
-    if matches(texts, _GROUPED_DIGITS).all():  # NCBI ids with thousands separators
+    if all(
+        matches(some, _GROUPED_DIGITS).all() for some in (texts[:20], texts)
+    ):  # NCBI ids with thousands separators
         return pc.replace_substring_regex(texts, r"\D", "")
     return texts
 
@@ -193,7 +245,7 @@ def _summary(results: list[Results]) -> TableSummary:
     first, table = results[0], results[0].table
     found = first.comparison if len(results) == 1 else Comparison()
     measures = {"p": found.adjusted or found.raw, "effect": found.effect, "score": found.score}
-    chosen = {f"{k}_column": table.label(m.column.index_) for k, m in measures.items() if m}
+    chosen = {f"{k}_column": table.label(m.column.index) for k, m in measures.items() if m}
     chosen["gene_column"] = table.label(first.gene_column)
     if first.abundance and len(results) == 1:
         chosen["abundance_column"] = ",".join(first.abundance.names)

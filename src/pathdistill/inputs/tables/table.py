@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from statistics import median
 
 import numpy as np
@@ -20,6 +20,7 @@ from pathdistill.inputs.files.cells import (
     NotANumberError,
     as_text,
     blank_missing,
+    coded,
     common_start,
     is_missing,
     looks_numeric,
@@ -36,6 +37,7 @@ from pathdistill.inputs.tables.formats import Format, find_format
 from pathdistill.wording import examples
 
 _PREAMBLE_ROWS = 40
+_MOST_KEPT = 32  # columns
 _DESEQ2 = ["gene", "baseMean", "log2FoldChange", "lfcSE", "stat", "pvalue", "padj"]
 _NAMING = (headings.GENE, headings.LABEL)
 _TOTALS = ("total", "totals", "sum", "grandtotal")
@@ -53,6 +55,17 @@ class Table:
     sheets: tuple[str, ...] = ()
     named_format: str | None = None
     detected: list[str] | None = None  # the genes of the cells, for an AnnData object's markers
+
+    def __post_init__(self) -> None:
+        for name in (
+            "column",
+            "texts",
+            "coded",
+            "sample",
+            "is_numeric",
+            "numbers",
+        ):  # Many checks ask.
+            object.__setattr__(self, name, lru_cache(_MOST_KEPT)(getattr(self, name)))
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -114,12 +127,24 @@ class Table:
             f"{self.listing()}."
         )
 
+    def find_all(self, wanted: str, option: str) -> list[int]:
+        """The columns that an option names, with commas between them."""
+        names = [wanted] if wanted in self.names else str(wanted).split(",")
+        return [] if self.is_off(wanted) else [self.find(name.strip(), option) for name in names]
+
+    def is_off(self, wanted: str | None) -> bool:
+        """Whether an option says that there is no such column."""
+        return wanted is not None and wanted not in self.names and squeezed(str(wanted)) == "none"
+
     def listing(self) -> str:
         return examples(map(self.label, range(len(self.names))), 25)
 
     def texts(self, index: int) -> pa.Array:
         """A column as text, with "" for each missing value."""
         return blank_missing(self.column(index).cast(TEXT)).fill_null("")
+
+    def coded(self, index: int) -> tuple[pa.Array, NDArray[np.intp]]:
+        return coded(self.texts(index))
 
     def sample(self, index: int, count: int = 200) -> list[str]:
         """Values from all over a column, without the missing ones."""
