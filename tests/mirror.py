@@ -30,6 +30,7 @@ class Mirror(ThreadingHTTPServer):
         self.requests = []
         self.headers = {}  # of every answer
         self.serves_ranges = False
+        self.framing = "length"  # or "chunks", or "none" for a body that ends with the connection
         self.stalling = threading.Event()
         self.closing = threading.Event()
 
@@ -56,8 +57,13 @@ class _Handler(BaseHTTPRequestHandler):
         elif start and site.serves_ranges and self.headers["If-Range"] == headers["ETag"]:
             headers["Content-Range"] = f"bytes {start}-{len(body) - 1}/{len(body)}"
             status, body = 206, body[start:]
+        if site.framing == "length":
+            headers["Content-Length"] = len(body)
+        elif site.framing == "chunks":
+            self.protocol_version, headers["Transfer-Encoding"] = "HTTP/1.1", "chunked"
+            body = b"%x\r\n%b\r\n0\r\n\r\n" % (len(body), body)
         self.send_response(status)
-        for name, value in (headers | site.headers | {"Content-Length": len(body)}).items():
+        for name, value in (headers | site.headers).items():
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(body[: len(body) // 2] if fault else body)

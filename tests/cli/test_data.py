@@ -198,6 +198,33 @@ def test_own_sets_join_the_defaults_of_their_organism(data, tmp_path):
     assert "another kind" in said
 
 
+@pytest.mark.parametrize("name", ["pid.gmt", "pid.parquet"])
+def test_an_export_replaces_a_file_only_by_force(data, tmp_path, name):
+    target = written(tmp_path / name, "my own work")
+    assert "--force" in data("export", "pid", "-o", target, status=2).err
+    assert target.read_text() == "my own work"
+    data("export", "pid", "-o", target, "--force")
+    assert target.stat().st_size > 10_000
+
+
+def test_regulons_are_added_exported_and_updated(data, tmp_path):
+    rows = "tf;target;mor\nTP53;MDM2;1\nTP53;BIRC5;-0,5\nMYC;NPM1;1\n"
+    said = data("add", "mine", "--from", written(tmp_path / "mine.csv", rows)).err
+    assert "2 regulons" in said and "--regulons mine" in said
+    exported = "source\ttarget\tweight\nMYC\tNPM1\t1.0\nTP53\tBIRC5\t-0.5\nTP53\tMDM2\t1.0\n"
+    assert data("export", "mine").out == exported
+    assert "unchanged" in data("add", "mine", "--from", written(tmp_path / "b.tsv", exported)).err
+    changed = written(tmp_path / "c.tsv", exported.replace("-0.5", "0.5"))
+    assert "1 with other genes or weights" in data("add", "mine", "--from", changed).err
+    assert "\np53\tMDM2\t0." in data("export", "causes").out
+
+
+def test_collectri_is_added_from_a_file(data, shared):
+    said = data("add", "collectri", "--from", shared / "causes/collectri.tsv.gz").err
+    assert "--regulons collectri" in said
+    assert "\nTP53\tCDKN1A\t1.0\n" in data("export", "collectri").out
+
+
 def test_an_export_gives_the_same_numbers(data, tmp_path):
     sets, pairs = tmp_path / "pid.gmt", tmp_path / "pairs.tsv.gz"
     data("export", "pid", "-o", sets), data("export", "string", "-o", pairs)

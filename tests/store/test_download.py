@@ -74,6 +74,28 @@ def test_a_file_that_changed_since_the_cut_is_taken_whole(mirror, tmp_path):
         assert client.fetch("https://host/file").read_bytes() == b"b" * 100
 
 
+def test_text_of_no_stated_length_is_refused_since_a_cut_would_not_show(mirror):
+    [path] = samples.serve(mirror, "biocarta")
+    mirror.files[path] = b"".join(mirror.files[path].splitlines(keepends=True)[:-2])
+    mirror.framing = "none"
+    with pytest.raises(download.DownloadError, match="did not say how long"):
+        mirror.install("biocarta")
+    assert "biocarta" not in installed.names()
+
+
+def test_chunks_and_packed_files_show_their_own_ends(mirror):
+    samples.serve(mirror, "biocarta")
+    mirror.framing = "chunks"
+    assert mirror.install("biocarta").release.size == 10
+    [path] = samples.serve(mirror, "orthologs")
+    mirror.framing, whole = "none", mirror.files[path]
+    mirror.files[path] = whole[:-8]
+    with pytest.raises(download.DownloadError, match="cut off"):
+        mirror.install("orthologs", force=True)
+    mirror.files[path] = whole
+    assert mirror.install("orthologs", force=True).release.size == 10
+
+
 def test_kegg_is_called_less_than_three_times_a_second(mirror, monkeypatch, waits):
     monkeypatch.setattr(download, "SECONDS_BETWEEN_CALLS", SECONDS_BETWEEN_CALLS)
     monkeypatch.setattr(download.time, "monotonic", lambda: 100.0)

@@ -311,14 +311,15 @@ def remove(name: str) -> None:
 @data.command()
 @click.argument("name")
 @_output
-def export(name: str, output: Path | None) -> None:
+@click.option("--force", is_flag=True, help="Replace the file if it exists.")
+def export(name: str, output: Path | None, force: bool) -> None:
     """Write NAME as text or, to a .parquet file, as the exact release."""
     from pathdistill.store import exporting, installed
     from pathdistill.store.databases.catalogue import DATABASES
 
     stored = installed.find(name)
     if output and str(output) != "-":
-        exporting.export(stored, output)
+        exporting.export(stored, output, force)
     else:
         sys.stdout.buffer.writelines(line.encode() for line in exporting.export_lines(stored))
     if (source := DATABASES.get(stored.release.source)) and source.terms:

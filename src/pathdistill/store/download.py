@@ -120,6 +120,12 @@ class Client:
                         self._progress(task, have + response.num_bytes_downloaded, total)
         finally:
             self._next_call[host] = time.monotonic() + SECONDS_BETWEEN_CALLS.get(host, 0)
+        if not _shows_its_end(response, target):
+            raise DownloadError(
+                f"Refused {_without_password(self._address(url))}: the server did not say how "
+                "long it is, so it may have been cut off. Download it another way, check it, and "
+                "give it with --from."
+            )
         if modified := _timestamp(response.headers.get("Last-Modified", "")):
             os.utime(target, (modified, modified))
 
@@ -134,6 +140,14 @@ class Client:
             case httpx.ConnectError() | httpx.ProxyError():
                 return f"no connection ({error})"
         return str(error)
+
+
+def _shows_its_end(response: httpx.Response, body: Path) -> bool:
+    """Else the answer ended when the connection did, just as a cut one would."""
+    chunked = "chunked" in response.headers.get("Transfer-Encoding", "").lower()
+    with body.open("rb") as file:
+        packed = file.read(2) in (b"\x1f\x8b", b"PK")  # unpacking finds a cut
+    return "Content-Length" in response.headers or chunked or packed
 
 
 def _may_pass(error: BaseException) -> bool:

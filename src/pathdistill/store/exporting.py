@@ -13,20 +13,23 @@ from pathdistill.files import replacing
 from pathdistill.store import installed
 from pathdistill.store.genes import GeneTable
 from pathdistill.store.naming import description_of
-from pathdistill.store.release import StoredRelease, has_text_members
+from pathdistill.store.release import StoredRelease, has_text_members, write_table
 
 _BATCH_ROWS = 65_536
 
 
-def export(stored: StoredRelease, target: Path) -> None:
+def export(stored: StoredRelease, target: Path, overwrite: bool = False) -> None:
     """The suffix .parquet asks for the stored release itself, and .gz for compressed text."""
     if not target.parent.is_dir():
         raise InputError(f"Cannot write {target}: the folder {target.parent} does not exist.")
+    if target.is_file() and target.stat().st_size and not overwrite:
+        raise InputError(f"{target} exists already. Choose another name, or add --force.")
     opener: Any = gzip.open if target.suffix == ".gz" else open
     is_device = target.exists() and not target.is_file()
     with nullcontext(target) if is_device else replacing(target.resolve()) as path:
         if target.suffix == ".parquet":
-            path.write_bytes(stored.path.read_bytes())
+            with path.open("wb") as stream:
+                write_table(stream, stored.release, stored.read())
         else:
             with opener(path, "wt", encoding="utf-8", newline="") as file:
                 file.writelines(export_lines(stored))

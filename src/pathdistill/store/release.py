@@ -19,9 +19,10 @@ import json
 import os
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import BinaryIO, Literal, TypeAlias
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from pathdistill.errors import InputError
@@ -113,6 +114,19 @@ class StoredRelease:
             raise damaged(self.path) from error
 
 
+@dataclass(frozen=True)
+class EarlierRelease(StoredRelease):
+    """Sets that an earlier version embedded. `path` holds only those that differ from `later`'s."""
+
+    later: StoredRelease
+
+    def read(self, columns: list[str] | None = None) -> pa.Table:
+        own, later = super().read(), self.later.read()
+        same = later.filter(pc.invert(pc.is_in(later["pathway_id"], own["pathway_id"])))
+        whole = pa.concat_tables([own, same]).sort_by("pathway_id").combine_chunks()
+        return whole.select(columns) if columns else whole
+
+
 def content_checksum(table: pa.Table) -> str:
     """SHA-256 of the values, whatever the version of Arrow or the layout in memory."""
     digest = hashlib.sha256()
@@ -130,6 +144,13 @@ def has_text_members(table: pa.Table) -> bool:
 
 
 def write_release(path: Path, release: Release, table: pa.Table) -> None:
+    with replacing(path) as partial, partial.open("wb") as file:
+        write_table(file, release, table)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def write_table(stream: BinaryIO, release: Release, table: pa.Table) -> None:
     metadata = {_METADATA_KEY: json.dumps({"format": FORMAT_VERSION, **asdict(release)})}
     numbers = [name for name in ("a", "b", "genes") if name in table.column_names]
     deltas = {
@@ -137,18 +158,15 @@ def write_release(path: Path, release: Release, table: pa.Table) -> None:
         for name in numbers
         if not has_text_members(table)
     }
-    with replacing(path) as partial, partial.open("wb") as file:
-        pq.write_table(
-            table.replace_schema_metadata(metadata),
-            file,
-            compression="zstd",
-            compression_level=15,
-            use_dictionary=False,
-            column_encoding=deltas,
-            write_page_checksum=True,
-        )
-        file.flush()
-        os.fsync(file.fileno())
+    pq.write_table(
+        table.replace_schema_metadata(metadata),
+        stream,
+        compression="zstd",
+        compression_level=15,
+        use_dictionary=False,
+        column_encoding=deltas,
+        write_page_checksum=True,
+    )
 
 
 def damaged(path: Path) -> InputError:
