@@ -15,13 +15,14 @@ Each set's sign follows its description in MSigDB.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 import pyarrow as pa
 
 from pathdistill.store.databases.files import File
+from pathdistill.store.genes import GeneTable
 from pathdistill.store.schemas import NO_GENE, GeneNumbering, GeneSet, regulon_table
 
 _CAUSES = Path(__file__).with_suffix(".tsv")
@@ -34,6 +35,8 @@ _FEW_LISTINGS = 20
 _RESPONSE_VOTES = 2  # no single set gives so many
 _RESPONSE_GENES = 15, 150
 
+Ballots = dict[str, dict[int, float]]  # by set, and then by gene
+
 
 class Footprint(NamedTuple):
     cause: dict[str, str]  # its row of causes.tsv
@@ -41,29 +44,34 @@ class Footprint(NamedTuple):
     weights: dict[int, float]
 
 
-def footprints(
-    perturbations: File, progeny: File, hallmark: File, numbering: GeneNumbering
-) -> list[Footprint]:
+def ballots(
+    perturbations: File, progeny: File, hallmark: Mapping[str, list[int]], numbering: GeneNumbering
+) -> tuple[Ballots, Counter[int]]:
+    """Every set's votes, and how many of the perturbation sets list each gene."""
     sets = {
         name: numbering.each(genes.split(";"))
         for name, genes in perturbations.records(["set", "genes"])
     }
-    listings = Counter(gene for genes in sets.values() for gene in genes)
-    sets |= {name: numbering.each(genes) for name, _, genes in hallmark.sets()}
-    ballots = {
-        name: dict.fromkeys(genes, _vote(len(genes))) for name, genes in sets.items() if genes
+    votes = {
+        name: dict.fromkeys(genes, _vote(len(genes)))
+        for name, genes in {**sets, **hallmark}.items()
+        if genes
     }
-    ballots |= _progeny(progeny, numbering)
+    listings = Counter(gene for genes in sets.values() for gene in genes)
+    return votes | _progeny(progeny, numbering), listings
+
+
+def footprints(sets: Ballots, listings: Counter[int], genes: GeneTable) -> list[Footprint]:
     table, found = File(_CAUSES), []
     for row in table.records(table.header):
         cause = dict(zip(table.header, row, strict=True))
         votes: defaultdict[int, float] = defaultdict(float)
-        for name, sign in _signed_sets(cause, ballots.__contains__):
-            for gene, vote in ballots[name].items():
+        for name, sign in signed_sets(cause, sets):
+            for gene, vote in sets[name].items():
                 votes[gene] += sign * vote
         for column, vote in _TARGET_VOTES.items():
             for symbol in cause[column].split():
-                votes[int(numbering.genes.numbers[numbering.genes.row_of[symbol]])] += vote
+                votes[int(genes.numbers[genes.row_of[symbol]])] += vote
         # A gene that every other experiment lists says little about this one.
         weights = {
             gene: vote * abs(vote) ** (_AGREEMENT - 1) / (listings[gene] + _FEW_LISTINGS) ** 0.5
@@ -72,6 +80,14 @@ def footprints(
         largest = max(map(abs, weights.values()))
         found.append(Footprint(cause, votes, {g: w / largest for g, w in weights.items()}))
     return found
+
+
+def signed_sets(cause: dict[str, str], sets: Ballots) -> Iterator[tuple[str, int]]:
+    for column, sign in (("follows", 1), ("opposes", -1)):
+        for name in cause[column].split():
+            yield from (
+                [(name, sign)] if name in sets else [(f"{name}_UP", sign), (f"{name}_DN", -sign)]
+            )
 
 
 def in_other(footprint: Footprint, orthologs: Callable[[int], set[int]]) -> Footprint:
@@ -118,20 +134,12 @@ def _vote(size: int) -> float:
     return min(1, (_FULL_VOTE / size) ** 0.5)
 
 
-def _signed_sets(cause: dict[str, str], exists: Callable[[str], bool]) -> Iterator[tuple[str, int]]:
-    for column, sign in (("follows", 1), ("opposes", -1)):
-        for name in cause[column].split():
-            yield from (
-                [(name, sign)] if exists(name) else [(f"{name}_UP", sign), (f"{name}_DN", -sign)]
-            )
-
-
-def _progeny(model: File, numbering: GeneNumbering) -> dict[str, dict[int, float]]:
+def _progeny(model: File, numbering: GeneNumbering) -> Ballots:
     """A gene votes as a member of the set that ends with it, in order of p-value."""
-    ballots: defaultdict[str, dict[int, float]] = defaultdict(dict)
+    found: defaultdict[str, dict[int, float]] = defaultdict(dict)
     rows = model.records(["source", "target", "weight", "p"])
     for pathway, symbol, weight, _ in sorted(rows, key=lambda row: float(row[3])):
-        ballot, gene = ballots[f"PROGENy:{pathway}"], numbering.one(symbol)
+        ballot, gene = found[f"PROGENy:{pathway}"], numbering.one(symbol)
         if gene != NO_GENE and gene not in ballot and len(ballot) < _PROGENY_GENES:
             ballot[gene] = _vote(len(ballot) + 1) * (1 if float(weight) > 0 else -1)
-    return ballots
+    return found

@@ -182,7 +182,7 @@ def from_copies(folder: Path, staged: Path) -> None:
     stage(_CELL_TYPE_SETS, markers, _CELL_TYPES)
     origin = _CELL_TYPES._replace(via=f"{_CELL_TYPES.via}; human markers, through HCOP orthologs")
     stage(_CELL_TYPE_SETS.of(MOUSE), copies.in_mouse(markers, in_mouse), origin)
-    human = copies.human_causes(folder, numberings[HUMAN])
+    human = copies.human_causes(folder, tables["hallmark"], numberings[HUMAN])
     mouse = [causes.in_other(footprint, in_mouse) for footprint in human]
     mapped = _CAUSES._replace(via=f"{_CAUSES.via}; human genes, through HCOP orthologs")
     for species, footprints, origin in [(HUMAN, human, _CAUSES), (MOUSE, mouse, mapped)]:

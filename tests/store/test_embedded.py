@@ -16,6 +16,16 @@ OF_EACH = ["genes", "reactome", "wikipathways", "hallmark", "cell-types", "strin
 OF_EACH += ["go-bp", "go-mf", "go-cc", "causes", "responses"]
 NAMES = sorted(["pid", "orthologs", *(s.data_set(name) for s in BUILT_IN for name in OF_EACH)])
 
+PINS_OF_0_2_0 = """
+cell-types@f826b3feeed2 genes@b425c36c4066 go-bp@6980754c0194 go-cc@56d557347542
+go-mf@dc0f47be2b35 goslim@cab202cb74ea hallmark@ae395ddd970a mouse.cell-types@dcbc1ff860fe
+mouse.genes@c397b9ec8f60 mouse.go-bp@4704e027aaae mouse.go-cc@c93115b54569
+mouse.go-mf@ca875c71f62f mouse.goslim@f1045182b87e mouse.hallmark@0f519d1797ab
+mouse.reactome@d10889f4611d mouse.string@964681a76d4e mouse.wikipathways@4a7e6b0d2ba8
+orthologs@789bc196fce3 pid@07de97dbcd32 reactome@6013878552ad string@80d67f32b870
+wikipathways@3483f09d7ebd
+"""
+
 
 @cache
 def genes_of(species):
@@ -42,7 +52,7 @@ def members(name):
 def test_the_package_holds_open_data_only_and_stays_small(home):
     assert installed.names() == NAMES
     assert not any(database.terms for name, database in DATABASES.items() if name in NAMES)
-    assert sum(path.stat().st_size for path in installed.EMBEDDED.iterdir()) < 16e6
+    assert sum(path.stat().st_size for path in installed.EMBEDDED.rglob("*.*")) < 16e6
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -136,6 +146,20 @@ def test_membership_agrees_with_the_makers_files(shared, genes, name, file, leas
 def test_the_hierarchies_are_kept(name, child, parent):
     table = installed.find(name).read(["pathway_id", "parents"])
     assert parent in dict(zip(*table.to_pydict().values(), strict=True))[child]
+
+
+def test_mouse_genes_are_not_in_the_terms_that_deny_them():
+    kinases = named("mouse.go-mf", "Protein kinase activity")
+    assert "Ripk3" in kinases and not {"Trib1", "Mlkl", "Strada"} & kinases
+    assert "Shisa7" not in named("mouse.go-cc", "AMPA glutamate receptor complex")
+
+
+@pytest.mark.parametrize("pin", PINS_OF_0_2_0.split())
+def test_the_pins_of_the_last_version_give_its_data(home, pin):
+    stored = installed.find(pin)
+    assert stored.release.pin == pin
+    if stored.path != installed.embedded_file(stored.release.name):
+        assert content_checksum(stored.read()) == stored.release.checksum
 
 
 def test_go_is_carried_up_by_is_a_and_part_of():

@@ -19,7 +19,14 @@ import pyarrow as pa
 from pathdistill.errors import InputError
 from pathdistill.files import PARTIAL_SUFFIX, data_folder, replacing
 from pathdistill.progress import Progress, silent
-from pathdistill.store.release import PIN_LENGTH, Release, StoredRelease, damaged, write_release
+from pathdistill.store.release import (
+    PIN_LENGTH,
+    EarlierRelease,
+    Release,
+    StoredRelease,
+    damaged,
+    write_release,
+)
 from pathdistill.store.species import BUILT_IN, WITH_ORTHOLOGS, Species, known_species
 
 EMBEDDED = Path(__file__).parent.parent / "data"
@@ -118,6 +125,10 @@ def embedded_file(name: str) -> Path:
     return EMBEDDED / f"{name}.parquet"
 
 
+def earlier_file(pin: str) -> Path:
+    return EMBEDDED / "earlier" / f"{pin}.rows"
+
+
 def checked_name(name: str) -> str:
     """The name in lower case, if it can name a data set."""
     if not _NAME.fullmatch(name.lower()):
@@ -213,7 +224,10 @@ def find_pinned(pin: str) -> StoredRelease | None:
         )
     name = checked_name(name)
     paths = _file_of(name, checksum), embedded_file(name), _restored_file(name, checksum)
-    found = (StoredRelease.open(path) for path in paths if path.exists())
+    found: Iterable[StoredRelease] = (StoredRelease.open(path) for path in paths if path.exists())
+    if (rows := earlier_file(f"{name}@{checksum[:PIN_LENGTH]}")).exists():
+        later = StoredRelease.open(embedded_file(name))
+        found = [EarlierRelease(StoredRelease.open(rows).release, rows, later)]
     return next((each for each in found if each.release.checksum.startswith(checksum)), None)
 
 

@@ -7,6 +7,7 @@ from pathdistill.store import naming
 from pathdistill.store.databases.contract import Database, Offer, ParseContext, ParsedTable
 from pathdistill.store.databases.files import File, LayoutError, only
 from pathdistill.store.download import Client
+from pathdistill.store.microbes import is_microbial
 from pathdistill.store.schemas import (
     GeneNumbering,
     GeneSet,
@@ -20,8 +21,6 @@ _GMT = "ReactomePathways.gmt.zip"  # of human pathways only
 _TABLE = "NCBI2Reactome_All_Levels.txt"
 _RELATIONS = "ReactomePathwaysRelation.txt"
 _CODES = {"hsa", "mmu", "rno", "dre", "dme", "cel", "sce", "gga", "ssc", "bta", "xtr"}
-# Herpesvirus genes that are spelled like former human symbols.
-_VIRAL = {"MCP", "NEC1", "NEC2", "TRM1", "TRM2", "TRS1"}
 
 
 def with_parents(sets: Iterable[GeneSet], relations: File) -> Iterator[GeneSet]:
@@ -59,17 +58,8 @@ def _from_gmt(file: File, numbering: GeneNumbering) -> Iterator[GeneSet]:
     for title, pathway, members in file.sets():
         if not naming.REACTOME_ID.fullmatch(pathway):
             raise LayoutError(f"the layout has changed: column 2 is {pathway[:40]!r}, not an id")
-        human = (member for member in members if not _is_microbial(member, numbering))
+        human = (member for member in members if not is_microbial(member, numbering.genes))
         yield GeneSet(pathway, *naming.describe(title, pathway), numbering.each(human))
-
-
-def _is_microbial(member: str, numbering: GeneNumbering) -> bool:
-    """Pathways of infection list genes such as tat, NP and UL11, which resemble human names."""
-    found = numbering.genes.find(member)
-    if found is None:
-        return False
-    doubtful = found.kind == "previous" and (len(member) <= 2 or member in _VIRAL)
-    return member[0].islower() or found.kind == "alias" or doubtful
 
 
 def _from_table(file: File, numbering: GeneNumbering) -> Iterator[GeneSet]:
