@@ -27,8 +27,10 @@ _SOURCE = (
 )
 _TARGET = (f"target{_SYMBOL}", "target(gene)?s?", f"gene|{_SYMBOL}|to")
 _WEIGHT = ("weights?", "mor|mode(ofregulation)?|tfmode|sign", "effect|regulation|direction")
+_INHIBITS = "isinhibition"  # OmniPath's column, which is true or false
 _SIGNS = {
-    1.0: r"\+|up.*|activat.*|stimulat.*|induc.*|positive|unknown|\?",
+    0.0: "false",
+    1.0: r"\+|true|up.*|activat.*|stimulat.*|induc.*|positive",
     -1.0: r"-|down.*|repress.*|inhibit.*|negative",
 }
 _LAYOUT = "Each row needs a source and a target gene, and may have a weight."
@@ -52,6 +54,8 @@ def read_regulons(source: Input) -> RegulonFile:
     first, second, third = _columns(table)
     sources, targets = table.texts(first), table.texts(second)
     weights = np.ones(len(table)) if third is None else _weights(table, third)
+    if third is not None and table.keys[third] == _INHIBITS:
+        weights = 1 - 2 * weights
     named = pc.and_(pc.not_equal(sources, ""), pc.not_equal(targets, ""))
     complete = np.asarray(named) & np.isfinite(weights)
     if not complete.any():
@@ -112,6 +116,7 @@ def _columns(table: Table) -> tuple[int, int, int | None]:
         if len(columns) < 2 or table.is_numeric(columns[0]):
             raise InputError(f"{table.origin} holds no regulons. {_LAYOUT}")
         return columns[0], columns[1], columns[2] if len(columns) > 2 else None
+    weight = _named(table.keys, (_INHIBITS,)) if weight is None else weight
     others = [i for i in columns if i not in (source, target)]
     if weight is None and (numeric := list(filter(table.is_numeric, others))):
         raise InputError(

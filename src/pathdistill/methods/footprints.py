@@ -37,6 +37,14 @@ class WeightedSets:
     def scorable(self) -> Mask:
         return (self.sets.sizes >= FEWEST_TARGETS) & (self._squares > 0)
 
+    def halves(self) -> tuple[Sets, Floats]:
+        """Every set's raised genes, then every set's lowered genes, and their weights' sizes."""
+        entries = np.flatnonzero(self.weights)
+        owners = self.sets.owners[entries] + len(self.sets) * (self.weights[entries] < 0)
+        halves = Sets.from_pairs(owners, entries, (2 * len(self.sets), len(self.weights)))
+        genes = Sets(halves.starts, self.sets.members[halves.members], self.sets.width)
+        return genes, np.abs(self.weights[halves.members])
+
     def vector(self, index: int) -> Floats:
         entries = slice(*self.sets.starts[index : index + 2])
         vector = np.zeros(self.sets.width)

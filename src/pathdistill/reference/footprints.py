@@ -52,6 +52,12 @@ class Footprints:
     def is_built_in(self) -> bool:
         return self.spreads is not None
 
+    def over(self, genes: pa.Array) -> WeightedSets:
+        """As vectors over these distinct genes."""
+        places = np.full(len(self.symbols) + 1, -1)  # the last takes the genes of no footprint
+        places[pc.index_in(genes, self.symbols).fill_null(-1).to_numpy()] = np.arange(len(genes))
+        return self.weighted.at(places, len(genes))
+
     @property
     def citations(self) -> list[str]:
         cited = (each.citation for each in self.releases if each.kind == "regulons")

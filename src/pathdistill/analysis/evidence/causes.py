@@ -133,13 +133,6 @@ def _has_signs(gene_list: GeneList) -> bool:
     return bool(gene_list.direction) or gene_list.effects is not None
 
 
-def _over(footprints: Footprints, genes: pa.Array) -> WeightedSets:
-    own = pc.index_in(genes, footprints.symbols).fill_null(-1).to_numpy()
-    places = np.full(len(footprints.symbols) + 1, -1)
-    places[own] = np.arange(len(genes))
-    return footprints.weighted.at(places, len(genes))
-
-
 def _of_ranking(footprints: Footprints, ranking: Ranking, lists: Sequence[GeneList]) -> _Changes:
     genes = pa.chunked_array([pa.array(ranking.scores.index, TEXT)], TEXT).combine_chunks()
     values = ranking.scores.to_numpy(np.float64)
@@ -151,7 +144,7 @@ def _of_ranking(footprints: Footprints, ranking: Ranking, lists: Sequence[GeneLi
         passed = np.ones(len(values), bool)
     strengths = values if ranking.signed else values - values.min()
     ends = fitting.ends(strengths, len(values))
-    return _Changes(genes, _over(footprints, genes), values, ends, values, passed, ranking.signed)
+    return _Changes(genes, footprints.over(genes), values, ends, values, passed, ranking.signed)
 
 
 def _of_lists(
@@ -160,7 +153,7 @@ def _of_lists(
     def prepare() -> tuple[pd.Index, pa.Array, WeightedSets]:
         names = sorted(background)
         genes = pa.array(names, TEXT)
-        return pd.Index(names, dtype=object), genes, _over(footprints, genes)
+        return pd.Index(names, dtype=object), genes, footprints.over(genes)
 
     index, genes, weighted = footprints.memo.get(background, prepare)
     signed = all(map(_has_signs, lists))
