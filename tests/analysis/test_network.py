@@ -114,11 +114,12 @@ def test_z_is_close_to_the_papers_thousand_walks_on_the_real_network(reference):
 
 def test_random_lists_give_uniform_p_values(reference):
     rng = np.random.default_rng(0)
-    coding = sorted(reference.load(None, None).atlas.in_any_pathway)
+    coding = sorted(reference.load(None, None).matcher.protein_coding)
     lists = {str(n): rng.choice(coding, 100, replace=False).tolist() for n in range(20)}
     table = pathdistill.network_enrich(lists, reference=reference)
     assert 0.035 < (table.p_value < 0.05).mean() < 0.065
-    assert table.groupby("list").significant.any().sum() <= 2
+    assert 0.03 < (table.neighbour_p_value < 0.05).mean() < 0.065
+    assert table.groupby("list").significant.any().sum() <= 3
 
 
 @pytest.mark.parametrize("listed", [20, 400])

@@ -75,5 +75,9 @@ def test_shuffled_p_values_equal_literal_enumeration():
     null = np.array([score(cases) for cases in itertools.combinations(range(7), 3)])
     expected = (null >= score([4, 5, 6])).mean(axis=0)
     others = shuffling.shuffles(made, 1000, 0)
-    p = np.exp(shuffling.log_tail(influence, np.arange(50), adjusted, made, others, abs)[1])
+    p = np.exp(
+        shuffling.log_tail(
+            influence, np.arange(50), np.zeros(50, int), adjusted, made, others, abs
+        )[1]
+    )
     np.testing.assert_allclose(np.maximum(p, 1 / 35), expected)

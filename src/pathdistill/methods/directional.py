@@ -4,12 +4,15 @@ As in CAMERA (Wu and Smyth 2012), the variance of a set's sum is raised by its g
 The correlation comes from a model, from the experiment's own samples, or from both.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from pathdistill.methods.arrays import Floats, Floats32, Sets
+from pathdistill.methods.arrays import Floats, Floats32, Ints, Sets
 from pathdistill.methods.significance import SMALLEST_P
+
+Rows = TypeVar("Rows", Floats, Floats32)
 
 # These five were chosen on expression matrices with shuffled labels, where nothing should be found.
 # benchmarks/accuracy.py measures them there, and on matrices that had no part in the choice.
@@ -29,17 +32,24 @@ class Inflation(NamedTuple):
     freedom: Floats
 
 
-def normal_scores(statistics: Floats) -> Floats:
+def normal_scores(statistics: Floats, classes: Ints | None = None) -> Floats:
     """The statistics on the scale of z, by rank, so that no one gene can carry a set."""
     from scipy.special import ndtri
 
-    return by_rank(statistics, ndtri((np.arange(len(statistics)) + 0.5) / len(statistics)))
+    return by_rank(
+        statistics, np.zeros(len(statistics), np.intp) if classes is None else classes, ndtri
+    )
 
 
-def by_rank(values: Floats, scale: Floats) -> Floats:
-    """Each value's place on a rising scale of the same length. Ties share their places' mean."""
-    _, level, ties = np.unique(values, return_inverse=True, return_counts=True)
-    return (np.add.reduceat(scale, np.cumsum(ties) - ties) / ties)[level]
+def by_rank(values: Floats, classes: Ints, scale: Callable[[Floats], Floats]) -> Floats:
+    """Each value's quantile in its class, put on a scale. Ties share their places' mean."""
+    scores = np.empty(len(values))
+    for label in range(classes.max() + 1):
+        rows = np.flatnonzero(classes == label)
+        _, level, ties = np.unique(values[rows], return_inverse=True, return_counts=True)
+        places = scale((np.arange(len(rows)) + 0.5) / len(rows))
+        scores[rows] = (np.add.reduceat(places, np.cumsum(ties) - ties) / ties)[level]
+    return scores
 
 
 def noise_share(z: Floats) -> float:
@@ -52,10 +62,16 @@ def noise_share(z: Floats) -> float:
     return _NOISE_VARIANCE / max(variance, _NOISE_VARIANCE)
 
 
-def modelled_inflation(sets: Sets, loadings: Floats32) -> Inflation:
+def no_inflation(sets: Sets) -> Inflation:
+    """For genes whose errors are independent, as in a screen, where each has its own cells."""
+    return Inflation(np.ones(len(sets)), np.full(len(sets), float(sets.width)))
+
+
+def modelled_inflation(sets: Sets, loadings: Floats32, classes: Ints | None = None) -> Inflation:
     """The correlation of two genes is the product of their loadings. An unknown gene has zeros."""
     members, known = sets.matrix(np.float32), _squares(loadings) > 0
-    centred = (loadings - loadings.sum(axis=0) / max(int(known.sum()), 1)) * known[:, None]
+    centred = loadings.copy()
+    centred[known] = _centred(loadings[known], None if classes is None else classes[known])
     outside = _outside(sets)
     together = _squares(members @ centred) / outside - members @ _squares(centred)
 
@@ -69,10 +85,12 @@ def modelled_inflation(sets: Sets, loadings: Floats32) -> Inflation:
     return Inflation(factor, freedom)
 
 
-def measured_inflation(sets: Sets, residuals: Floats, freedom: int, prior: Inflation) -> Inflation:
+def measured_inflation(
+    sets: Sets, residuals: Floats, freedom: int, prior: Inflation, classes: Ints | None = None
+) -> Inflation:
     """From genes-by-samples residuals, drawn towards `prior` as few samples estimate it poorly."""
     scaled = residuals / np.sqrt(np.maximum(_squares(residuals), 1e-18))[:, None]
-    scaled -= scaled.mean(axis=0)
+    scaled = _centred(scaled, classes)
     independent = np.maximum(sets.sizes, 1) * _outside(sets) * max(_squares(scaled).mean(), 1e-18)
     own = _squares(sets.matrix() @ scaled) / independent
     factor = (freedom * own + _PRIOR_SAMPLES * prior.factor) / (freedom + _PRIOR_SAMPLES)
@@ -91,6 +109,14 @@ def test(sets: Sets, scores: Floats, inflation: Inflation, noise: float) -> tupl
     # Satterthwaite's rule: only the correlated part of the variance is uncertain.
     freedom = inflation.freedom * (variance / (noise * inflation.factor)) ** 2
     return z, np.log(np.maximum(stdtr(freedom, -np.abs(z)), SMALLEST_P))
+
+
+def _centred(rows: Rows, classes: Ints | None) -> Rows:
+    """What all the genes of a class share moves none of them within it."""
+    classes = np.zeros(len(rows), np.intp) if classes is None else classes
+    for label in np.unique(classes):
+        rows[classes == label] -= rows[classes == label].mean(axis=0)
+    return rows
 
 
 def _outside(sets: Sets) -> Floats:

@@ -46,16 +46,17 @@ def odds_ratio(overlap: Ints, size: Ints, list_size: Ints, background: int) -> F
         return (overlap * neither) / ((size - overlap) * (list_size - overlap))
 
 
+def log_choose(n: Ints | int, k: Ints | int, largest: int) -> Floats:
+    """ln of the binomial coefficient, where no n is above `largest`."""
+    table = _log_factorials(1 << int(largest).bit_length())
+    return table[n] - table[k] - table[n - k]
+
+
 def _log_falling_tail(overlap: Ints, size: Ints, list_size: Ints, background: int) -> Floats:
-    table = _log_factorials(1 << background.bit_length())
-
-    def log_choose(n: Ints | int, k: Ints | int) -> Floats:
-        return table[n] - table[k] - table[n - k]
-
     first = (
-        log_choose(size, overlap)
-        + log_choose(background - size, list_size - overlap)
-        - log_choose(background, list_size)
+        log_choose(size, overlap, background)
+        + log_choose(background - size, list_size - overlap, background)
+        - log_choose(background, list_size, background)
     )
     total, term = np.ones(len(size)), np.ones(len(size))
     rows, steps = np.arange(len(size)), np.arange(_TERMS_AT_ONCE, dtype=np.float64)[:, None]

@@ -2,11 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from pathdistill.methods import counting, tails
-from pathdistill.methods.arrays import Floats, Floats32, Ints
+from pathdistill.methods.arrays import Floats, Floats32, Ints, Mask, Sets
+from pathdistill.methods.fisher import log_choose
 from pathdistill.methods.threads import in_threads
 
 # A list could hold most of a smaller class, which leaves nothing to draw. A larger one would merge
@@ -19,9 +21,23 @@ _CHECKING_EFFORT = 5e9
 _CHECKING_LISTS = (1000, 200_000)
 _LEAST_DEVIATION = 1e-6  # of the mean; less is the influence's rounding, and all lists tie
 _PATHWAYS_AT_ONCE = 128
+_MOST_CLASSES = 16  # of degree alone there are fewer; the tail takes time for each
+_FILLS = (0.2, 0.35, 0.5, 0.65, 0.8)  # classes that are drawn about as fully can share an urn
+_FEWEST_TO_STRETCH = 30  # genes; the sum of fewer has lumps, which must stay where they are
+_LEAST_COUNT = 1e-3  # of a histogram; less is what rounding leaves of a subtraction
 
 
-def degree_classes(degrees: Ints) -> Ints:
+def degree_classes(degrees: Ints, within: Ints | None = None) -> Ints:
+    """Classes of degree, made apart for each of the classes `within`."""
+    within = np.zeros_like(degrees) if within is None else within
+    classes, count = np.empty_like(within), 0
+    for label in np.unique(within):
+        classes[within == label] = count + (own := _octaves(degrees[within == label]))
+        count += own.max() + 1
+    return classes
+
+
+def _octaves(degrees: Ints) -> Ints:
     """Degrees 1, 2-3, 4-7 and so on; a class with too few genes takes in the next one down."""
     octave = np.frexp(degrees)[1]
     counts = np.bincount(octave)
@@ -33,6 +49,14 @@ def degree_classes(degrees: Ints) -> Ints:
         label[index] = current
         held += counts[index]
     return label[octave]
+
+
+class _Members(NamedTuple):
+    """One entry for each gene of each pathway."""
+
+    classes: Ints
+    pathways: Ints
+    values: Floats32  # scaled like the histograms
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +133,10 @@ class Null:
         if log_possible <= math.log(_ENUMERATE_UP_TO):
             return np.log(counting.exact_tail(self.influence, self.columns, pools, observed))
 
-        log_p, doubt = self._computed_tail(draws, observed)
+        drawn, fills = draws[:, None].astype(np.float64), (draws / self.sizes)[:, None]
+        log_p, doubt = self._computed_tail(draws, drawn, observed, *self.moments(draws), fills)
+        if fills[fills < 1].max() > tails.FULLEST_TRUSTED:
+            doubt[self.z_scores(draws, observed) != 0] = 1
         work = sum(pool.listed for pool in pools) * int(self.sizes.sum())
         count = int(np.clip(_CHECKING_EFFORT / work, *_CHECKING_LISTS))
         # Ties, as in small or very regular networks, are finer than the computation can see. Random
@@ -123,13 +150,89 @@ class Null:
                 log_p[rows] = np.clip(log_p[rows], *np.log(bounds))
         return np.clip(log_p, -log_possible, 0)
 
-    def _computed_tail(self, draws: Ints, observed: Floats) -> tuple[Floats, Floats]:
-        mean, deviation = self.moments(draws)
-        # What every list gets: each class's floor, or its total if it is drawn whole.
-        whole = (draws == self.sizes)[:, None]
-        fixed = (draws[:, None] * np.where(whole, self.means, self.floors)).sum(axis=0)
-        varies = deviation > _LEAST_DEVIATION * mean
-        totals = np.array([observed - fixed, mean - fixed, deviation * varies]) / self.ranges
-        random = np.flatnonzero((draws > 0) & (draws < self.sizes))
-        urns = [tails.Urn(self.histograms[c], int(self.sizes[c]), int(draws[c])) for c in random]
+    def neighbour_log_tail(self, genes: Ints, observed: Floats, members: Sets) -> Floats:
+        """ln P(a random list's total >= `observed`), over the genes that are not in each pathway.
+
+        The lists hold as many of those genes of each class as `genes` does. So it tells nothing
+        which of a pathway's own genes are listed.
+        """
+        members, shape = members.keep(self.class_of >= 0), self.means.shape
+        classes, pathways = self.class_of[members.members], members.owners
+        values = self.influence[members.members, self.columns[pathways]]
+
+        def by_cell(weights: Floats | Mask | None) -> Floats:
+            sums = np.bincount(classes * shape[1] + pathways, weights, self.means.size)
+            return sums.reshape(shape).astype(np.float64)
+
+        draws, all_sizes = self.draws_like(genes), self.sizes[:, None]
+        sizes = all_sizes - by_cell(None)
+        drawn = draws[:, None] - by_cell(np.isin(members.members, genes))
+        fills, centred = drawn / np.maximum(sizes, 1), values - self.means[classes, pathways]
+        shifts = -by_cell(centred) / np.maximum(sizes, 1)
+        squares = all_sizes * self.variances - by_cell(centred**2) - sizes * shifts**2
+        spread = fills * (sizes - drawn) / np.maximum(sizes - 1, 1)
+        mean = (drawn * (self.means + shifts)).sum(axis=0)
+        squares *= squares > _LEAST_DEVIATION * all_sizes * self.variances  # or it is rounding
+        deviation = np.sqrt((spread * squares).sum(axis=0))
+
+        scaled = (values - self.floors[classes, pathways]) / self.ranges[pathways]
+        left_out = _Members(classes, pathways, np.clip(scaled, 0, 1).astype(np.float32))
+        log_p, ties = self._computed_tail(draws, drawn, observed, mean, deviation, fills, left_out)
+        largest = int(self.sizes.max())
+        log_possible = log_choose(sizes.astype(np.intp), drawn.astype(np.intp), largest).sum(axis=0)
+        tied = (ties > 0) & (log_p > math.log(tails.INVERTED_DOWN_TO))
+        log_p[tied] = np.log(np.exp(log_p[tied]) + ties[tied])
+        return np.clip(log_p, -log_possible, 0)
+
+    def _computed_tail(
+        self,
+        draws: Ints,
+        drawn: Floats,
+        observed: Floats,
+        mean: Floats,
+        deviation: Floats,
+        fills: Floats,
+        left_out: _Members | None = None,
+    ) -> tuple[Floats, Floats]:
+        """`drawn` and `fills` are the number and share of each class's genes, for each pathway."""
+        whole = draws == self.sizes
+        random = np.flatnonzero((draws > 0) & ~whole)
+        varies = deviation > _LEAST_DEVIATION * np.abs(mean)
+        if not len(random):
+            return np.zeros(len(mean)), np.zeros(len(mean))
+        if left_out is None and len(self.sizes) <= _MOST_CLASSES:
+            # What every list gets: each class's floor, or its total if it is drawn whole.
+            fixed = (drawn * np.where(whole[:, None], self.means, self.floors)).sum(axis=0)
+            totals = np.array([observed - fixed, mean - fixed, deviation * varies]) / self.ranges
+            urns = [
+                tails.Urn(self.histograms[c], int(self.sizes[c]), int(draws[c])) for c in random
+            ]
+            return tails.log_tail(urns, tails.Totals(*totals))
+
+        kinds = np.searchsorted(_FILLS, draws[random] / self.sizes[random])
+        urns = [self._urn(random[kinds == k], draws, fills, left_out) for k in np.unique(kinds)]
+        # Shared urns give the sum's shape. Its mean and its variance are known exactly.
+        own_mean, own_deviation = tails.moments(urns)
+        z = np.divide(observed - mean, deviation, out=np.zeros_like(mean), where=varies)
+        totals = np.array([own_mean + z * own_deviation, own_mean, own_deviation * varies])
+        if draws.sum() < _FEWEST_TO_STRETCH:
+            totals[0] = own_mean + (observed - mean) / self.ranges
         return tails.log_tail(urns, tails.Totals(*totals))
+
+    def _urn(
+        self, classes: Ints, draws: Ints, fills: Floats, left_out: _Members | None
+    ) -> tails.Urn:
+        """One urn for several classes, in which a gene's weight is its chance of being drawn."""
+        size, count = int(self.sizes[classes].sum()), int(draws[classes].sum())
+        weights = fills * (size / count)
+        mixed = np.zeros_like(self.histograms[0])
+        for label in classes:
+            mixed += self.histograms[label] * weights[label, :, None].astype(np.float32)
+        if left_out is not None:
+            here = np.isin(left_out.classes, classes)
+            pathways, values = left_out.pathways[here], left_out.values[here]
+            own = weights[left_out.classes[here], pathways]
+            mixed -= tails.histograms(values, values * own, pathways, len(mixed), own)
+            mixed *= mixed > _LEAST_COUNT
+            mixed[:, 0] += np.maximum(size - mixed.sum(axis=1), 0)  # the draws that were members
+        return tails.Urn(mixed, size, count)

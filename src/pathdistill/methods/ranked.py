@@ -26,16 +26,15 @@ class Sums(NamedTuple):
     evidence: Floats32  # how much each of `near.members` lifts its pathway's score
 
 
-def strengths(statistics: Floats) -> Floats:
-    """Absolute statistics on the scale of |z|, by rank, with ties shared.
+def strengths(statistics: Floats, classes: Ints) -> Floats:
+    """Absolute statistics on the scale of |z|, by rank in their class, with ties shared.
 
     A t statistic under the null is left as it is; a fold change or a log p-value is tamed, so that
     a few huge values cannot carry a pathway.
     """
     from scipy.special import ndtri
 
-    scale = ndtri(0.5 + (np.arange(len(statistics)) + 0.5) / (2 * len(statistics)))
-    return by_rank(np.abs(statistics), scale)
+    return by_rank(np.abs(statistics), classes, lambda share: ndtri((1 + share) / 2))
 
 
 def standardised(values: Floats) -> Floats:

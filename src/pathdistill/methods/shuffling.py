@@ -64,6 +64,7 @@ def shuffles(design: Design, most: int, seed: int) -> Floats:
 def log_tail(
     influence: Floats32,
     nodes: Ints,
+    classes: Ints,
     adjusted: Floats,
     design: Design,
     others: Floats,
@@ -71,17 +72,24 @@ def log_tail(
 ) -> tuple[Floats, Floats]:
     """Each pathway's z and log p among the labellings. `adjusted` has a row for each of `nodes`.
 
+    A gene's strength is taken among the genes of its class.
+
     Counting cannot give a p-value small enough to pass a false discovery rate, so the rare scores
     are read on a fitted tail. Its spread comes from shuffles of the residuals: in the data
     themselves, a true change makes its genes move together, and so would hide itself.
     """
+
+    by_class = [np.flatnonzero(classes == label) for label in np.unique(classes)]
 
     def scores(values: Floats, labellings: Floats) -> Floats:
         def seeds(start: int) -> Floats:
             t = t_statistics(values, labellings[start : start + _SHUFFLES_AT_ONCE], design.freedom)
             sizes = np.abs(t)
             most = _LARGEST_STRENGTH * sizes.mean(axis=1, keepdims=True)
-            return ranked.standardised(np.minimum(sizes, most))
+            np.minimum(sizes, most, out=sizes)
+            for genes in by_class:
+                sizes[:, genes] = ranked.standardised(sizes[:, genes])
+            return sizes
 
         strengths = np.vstack(list(in_threads(seeds, range(0, len(labellings), _SHUFFLES_AT_ONCE))))
 

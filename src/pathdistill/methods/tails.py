@@ -42,7 +42,7 @@ _MOST_GENES_MISSED = 6  # of its pathway's, by a list that holds nearly all of a
 # The series. More damping stops more leaks, but magnifies the rounding and the cut-off's error.
 _DAMPING = 6.0  # later periods leak into the result by a share of e^-6, or 0.25%
 _CUT_OFF = 16  # the last term keeps e^-16 of its weight, a tenth of the smallest p that is inverted
-_INVERTED_DOWN_TO = 1e-6  # below this, the cut-off's error would show
+INVERTED_DOWN_TO = 1e-6  # below this, the cut-off's error would show
 _LEAST_PERIOD = 1.4  # in spans, which keeps the observed sum clear of the jump at a period's end
 
 # The first pass, with pooled urns, is within 2% for 98 pathways in 100, and rarely 30% out.
@@ -51,7 +51,7 @@ _FULLEST_TO_POOL = 0.25  # urns that are drawn more fully differ too much; by tr
 
 # When the result is checked against random lists.
 _LUMP_SHARE = 0.25  # of p; a smaller lump moves it no more than the histogram's bins do
-_FULLEST_TRUSTED = 0.8  # past this share of an urn, the transform's pole spoils it; by trial
+FULLEST_TRUSTED = 0.8  # past this share of an urn, the transform's pole spoils it; by trial
 
 # The transform. With |y| at most 2, 1 + share * y can reach 0 once the share is a half.
 _POLE_REACHED = 0.5
@@ -92,23 +92,44 @@ _SERIES = {
 
 
 def summarise(values: Floats32) -> tuple[Floats, Floats, Floats]:
-    """Each column's mean, variance and histogram over `NODES`, which keeps its count and mean."""
-    count, columns = values.shape
-    bins = np.minimum(_place(values), _BINS - 1).astype(np.intp)
-    bins += np.arange(columns) * _BINS
+    """Each column's mean, variance and histogram."""
     exact = values.astype(np.float64)
-    counts = np.bincount(bins.ravel(), minlength=columns * _BINS).reshape(columns, _BINS)
-    sums = np.bincount(bins.ravel(), exact.ravel(), columns * _BINS).reshape(columns, _BINS)
-    upper = np.clip((sums - counts * NODES[:-1]) / np.diff(NODES), 0, counts)
-    histograms = np.pad(counts - upper, ((0, 0), (0, 1)))
-    histograms[:, 1:] += upper
-    mean = sums.sum(axis=1) / count
+    counts = histograms(values, exact, np.arange(values.shape[1]), values.shape[1])
+    mean = exact.mean(axis=0)
     exact -= mean
-    return mean, np.einsum("gp,gp->p", exact, exact) / count, histograms
+    return mean, np.einsum("gp,gp->p", exact, exact) / len(values), counts
+
+
+def histograms(
+    values: Floats32, weighted: Floats, rows: Ints, count: int, weights: Floats | None = None
+) -> Floats:
+    """`count` histograms over `NODES`, which keep the count and the mean of their values.
+
+    `rows` says which one each value goes to, and `weighted` are the values times their weights.
+    """
+    bins = np.minimum(_place(values), _BINS - 1).astype(np.intp)
+    bins += rows * _BINS
+    counts = np.bincount(bins.ravel(), weights, count * _BINS).reshape(count, _BINS)
+    sums = np.bincount(bins.ravel(), weighted.ravel(), count * _BINS).reshape(count, _BINS)
+    upper = np.clip((sums - counts * NODES[:-1]) / np.diff(NODES), 0, counts)
+    spread = np.zeros((count, _BINS + 1))
+    np.subtract(counts, upper, out=spread[:, :-1])
+    spread[:, 1:] += upper
+    return spread
+
+
+def moments(urns: Sequence[Urn]) -> tuple[Floats, Floats]:
+    """The mean and the standard deviation of the sum."""
+    mean, variance = np.zeros((2, len(urns[0].histograms)))
+    for counts, size, draws in urns:
+        first, second = (counts @ np.array([NODES, NODES**2]).T / size).T
+        mean += draws * first
+        variance += draws * (size - draws) / (size - 1) * np.maximum(second - first**2, 0)
+    return mean, np.sqrt(variance)
 
 
 def log_tail(urns: Sequence[Urn], totals: Totals) -> tuple[Floats, Floats]:
-    """ln P(sum >= observed) for each pathway, and by how much p may be off where that matters."""
+    """ln P(sum >= observed) for each pathway, and how much of p ties may have hidden."""
     # Lists that hold most of an urn have a heavy lower tail too: they can miss a pathway's gene.
     fullest = max(urn.draws / urn.size for urn in urns)
     missed = _MOST_GENES_MISSED * max(2 * fullest - 1, 0)
@@ -141,8 +162,8 @@ def log_tail(urns: Sequence[Urn], totals: Totals) -> tuple[Floats, Floats]:
     if pooled or fine != coarse:
         invert(urns, rows[p[rows] < _REFINED_BELOW], fine)
 
-    log_p = np.log(np.clip(p, _INVERTED_DOWN_TO, 1))
-    far = np.flatnonzero(p < _INVERTED_DOWN_TO)
+    log_p = np.log(np.clip(p, INVERTED_DOWN_TO, 1))
+    far = np.flatnonzero(p < INVERTED_DOWN_TO)
     if len(far):
         estimate = saddlepoint.log_tail(
             np.stack([urn.histograms[far] for urn in urns], axis=1),
@@ -151,19 +172,18 @@ def log_tail(urns: Sequence[Urn], totals: Totals) -> tuple[Floats, Floats]:
             totals.observed[far],
         )
         log_p[far] = np.where(
-            p[far] > -_INVERTED_DOWN_TO, np.minimum(estimate, log_p[far]), estimate
+            p[far] > -INVERTED_DOWN_TO, np.minimum(estimate, log_p[far]), estimate
         )
-    doubt = np.where(lumps > _LUMP_SHARE * p, lumps / 2, 0)  # the blur leaves out half of a lump
-    return log_p, np.where(varies & (fullest > _FULLEST_TRUSTED), 1, doubt)
+    return log_p, np.where(lumps > _LUMP_SHARE * p, lumps / 2, 0)  # the blur leaves out half
 
 
 def _pooled(urns: Sequence[Urn]) -> Urn:
     """One urn with the same mean. Its sum varies a little more, as the mix of urns is not fixed."""
     size, draws = sum(urn.size for urn in urns), sum(urn.draws for urn in urns)
-    histograms = np.zeros_like(urns[0].histograms)
+    mixed = np.zeros_like(urns[0].histograms)
     for urn in urns:
-        histograms += urn.histograms * np.float32(urn.draws / urn.size * size / draws)
-    return Urn(histograms, size, draws)
+        mixed += urn.histograms * np.float32(urn.draws / urn.size * size / draws)
+    return Urn(mixed, size, draws)
 
 
 def _invert(
@@ -219,11 +239,11 @@ def _laplace(
         exact_power = urn.draws / (1 - share)
         power = round(exact_power)  # a whole power has no branch cut
         counted = _counted(y, share)
-        histograms = urn.histograms[rows].astype(np.float64)
-        step = _product(histograms, counted * (urn.draws / urn.size / power))
+        counts = urn.histograms[rows].astype(np.float64)
+        step = _product(counts, counted * (urn.draws / urn.size / power))
         if share:
             independent = _log_mixture(y, exponents, share)
-            log_scale += _product(histograms, (independent - counted) * (urn.draws / urn.size))
+            log_scale += _product(counts, (independent - counted) * (urn.draws / urn.size))
             log_scale += step * step * (power * (1 - power / exact_power) / 2)
         step += 1
         if share > _POLE_REACHED:  # its power would leave the range of floats

@@ -12,8 +12,9 @@ from pathdistill.analysis.experiment.settings import PAPER_Z, Settings
 from pathdistill.analysis.experiment.universe import Universe
 from pathdistill.errors import InputError
 from pathdistill.inputs.query import GeneList
-from pathdistill.methods.arrays import Floats32, Ints, Sets, offsets
+from pathdistill.methods.arrays import Floats32, Ints, Mask, Sets, offsets
 from pathdistill.methods.explanation import main_contributors, route
+from pathdistill.methods.null import Null
 from pathdistill.methods.significance import normal_log_tail, rank_tests
 from pathdistill.methods.walk import Walk
 from pathdistill.reference.atlas import Atlas
@@ -33,6 +34,7 @@ class TestTable(NamedTuple):
     evidence: Floats32
     drivers: Sets  # of those rows, as columns of the evidence
     gene_names: pa.Array  # of the columns
+    null: str = ""  # what was allowed for besides degree, in words
 
 
 def network_test(context: Context, gene_list: GeneList) -> TestTable:
@@ -44,7 +46,7 @@ def network_test(context: Context, gene_list: GeneList) -> TestTable:
     if foreground.size and not len(nodes):
         raise InputError(f"The network {network.name} shares no gene with the list.")
     check_network_covers_pathways(universe)
-    null = universe.null(settings, progress)
+    null = universe.null(settings, progress, foreground.strata)
     contributions = null.influence[nodes].take(null.columns, axis=1)
     draws = null.draws_like(nodes)
     totals = contributions.sum(axis=0, dtype=np.float64)
@@ -58,7 +60,8 @@ def network_test(context: Context, gene_list: GeneList) -> TestTable:
         columns["significant"] = z[ranked.order] > PAPER_Z
     hits = np.flatnonzero(columns["significant"])
 
-    pathways = atlas.pathway_nodes.take(universe.tested[rows])
+    members = atlas.pathway_nodes.take(null.columns)
+    pathways = members.take(ranked.order)
     drivers = main_contributors(contributions.T).take(ranked.order)
     links = [""] * len(rows)
     for row, text in zip(
@@ -82,7 +85,44 @@ def network_test(context: Context, gene_list: GeneList) -> TestTable:
             "links": pa.array(links, TEXT),
         },
     )
-    return TestTable(table, contributions[:, ranked.order[hits]].T, drivers.take(hits), gene_names)
+    evidence, passed = contributions[:, ranked.order[hits]].T, np.zeros(len(rows), bool)
+    passed[ranked.order[hits]] = True
+    neighbours = _neighbour_columns(
+        null, nodes, members, contributions, gene_names, passed, settings
+    )
+    for name, values in neighbours.items():
+        table = table.append_column(name, values.take(ranked.order))
+    words = ""
+    if strata := foreground.strata:
+        words = f"genes drawn within classes of abundance ({strata.abundance.rule})"
+    return TestTable(table, evidence, drivers.take(hits), gene_names, words)
+
+
+def _neighbour_columns(
+    null: Null,
+    nodes: Ints,
+    members: Sets,
+    contributions: Floats32,
+    names: pa.Array,
+    significant: Mask,
+    settings: Settings,
+) -> dict[str, pa.Array]:
+    """The same test on the genes that are not a pathway's members. It clears theirs in place."""
+    listed = members.within_once(nodes)
+    contributions[listed.members, listed.owners] = 0
+    totals = contributions.sum(axis=0, dtype=np.float64)
+    ranked = rank_tests(null.neighbour_log_tail(nodes, totals, members))
+    places = np.argsort(ranked.order)
+    found = significant & (ranked.q_value[places] <= settings.alpha)
+    drivers = main_contributors(contributions[:, found].T)
+    sizes = np.zeros(len(found), np.intp)
+    sizes[found] = drivers.sizes
+    return {
+        "neighbour_p_value": pa.array(ranked.p_value[places]),
+        "neighbour_q_value": pa.array(ranked.q_value[places]),
+        "by_neighbours": pa.array(found),
+        "neighbour_genes": joined(Sets(offsets(sizes), drivers.members, len(nodes)), names),
+    }
 
 
 def prepare_null(context: Context, gene_list: GeneList) -> None:
@@ -91,7 +131,8 @@ def prepare_null(context: Context, gene_list: GeneList) -> None:
     def give_up(task: str, done: int, total: int) -> None:
         raise CancelledError
 
-    context.universe(context.background_of(gene_list), context.core).null(context.settings, give_up)
+    universe = context.universe(context.background_of(gene_list), context.core)
+    universe.null(context.settings, give_up, universe.strata(gene_list.abundance))
 
 
 def check_network_covers_pathways(universe: Universe) -> None:

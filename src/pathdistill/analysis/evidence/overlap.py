@@ -11,8 +11,8 @@ from pathdistill.analysis.experiment.context import Context
 from pathdistill.analysis.experiment.settings import Settings
 from pathdistill.analysis.experiment.universe import Foreground, Universe
 from pathdistill.inputs.query import GeneList
-from pathdistill.methods import fisher
-from pathdistill.methods.arrays import Ints, Mask, Sets
+from pathdistill.methods import fisher, stratified
+from pathdistill.methods.arrays import Floats, Ints, Mask, Sets
 from pathdistill.methods.significance import rank_tests
 
 
@@ -25,6 +25,7 @@ class Enrichment(NamedTuple):
     hits: Sets  # places in the foreground's genes
     significant: Mask
     table: pa.Table
+    null: str = ""  # what was allowed for, in words; nothing, for Fisher's plain test
 
 
 def over_representation(context: Context, gene_list: GeneList) -> Enrichment:
@@ -32,7 +33,12 @@ def over_representation(context: Context, gene_list: GeneList) -> Enrichment:
     foreground = universe.foreground(gene_list)
     order, hits, table = test_overlaps(universe, [foreground], context.settings)
     significant = table["significant"].to_numpy()
-    return Enrichment(universe, foreground, universe.tested[order], hits, significant, table)
+    null = ""
+    if strata := foreground.strata:
+        null = (
+            f"genes drawn within {len(strata.sizes)} classes of abundance ({strata.abundance.rule})"
+        )
+    return Enrichment(universe, foreground, universe.tested[order], hits, significant, table, null)
 
 
 def test_overlaps(
@@ -44,8 +50,8 @@ def test_overlaps(
     holding = universe.sets.transposed.take(genes.members)
     cell, cells = genes.owners[holding.owners] * tested + holding.members, len(genes) * tested
     listed = np.repeat([each.size for each in foregrounds], tested)
-    overlap, sizes = np.bincount(cell, minlength=cells), np.tile(universe.sets.sizes, len(genes))
-    ranked = rank_tests(fisher.log_tail(overlap, sizes, listed, universe.size).reshape(-1, tested))
+    overlap = np.bincount(cell, minlength=cells).reshape(-1, tested)
+    ranked = rank_tests(_log_tails(universe, foregrounds, overlap))
 
     row = np.empty(cells, np.intp)
     row[ranked.order + np.repeat(np.arange(0, cells, tested), tested)] = np.arange(cells)
@@ -61,3 +67,19 @@ def test_overlaps(
         "genes": joined(hits, universe.atlas.names.take(genes.members)),
     }
     return ranked.order, hits, test_table(universe, ranked.order, columns)
+
+
+def _log_tails(universe: Universe, foregrounds: Sequence[Foreground], overlap: Ints) -> Floats:
+    """Lists by pathways. The lists with no abundance are tested all at once."""
+    log_p, sizes = np.empty(overlap.shape), universe.sets.sizes
+    plain = []
+    for row, (_, _, strata, listed) in enumerate(foregrounds):
+        if strata is None or listed is None:
+            plain.append(row)
+        else:
+            log_p[row] = stratified.log_tail(overlap[row], strata.members, listed, strata.sizes)
+    if plain:
+        lengths = np.repeat([foregrounds[row].size for row in plain], len(sizes))
+        counts = overlap[plain].ravel(), np.tile(sizes, len(plain)), lengths
+        log_p[plain] = fisher.log_tail(*counts, universe.size).reshape(-1, len(sizes))
+    return log_p

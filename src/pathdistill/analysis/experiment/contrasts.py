@@ -8,7 +8,7 @@ import pandas as pd
 from pathdistill.analysis.experiment.settings import Settings
 from pathdistill.analysis.experiment.whole_table import Samples, WholeTable
 from pathdistill.errors import InputError
-from pathdistill.inputs.query import Ranking
+from pathdistill.inputs.query import Abundance, Ranking
 from pathdistill.inputs.samples.control import Comparison
 from pathdistill.inputs.samples.design import is_block
 from pathdistill.inputs.samples.expression import Expression
@@ -53,6 +53,7 @@ def _contrast(expression: Expression, comparison: Comparison, settings: Settings
         contrast=str(comparison),
         z=pd.Series(-ndtri(p / 2) * np.sign(fit.t), values.index),
         is_test_statistic=True,
+        abundance=Abundance(values.mean(axis=1), "the samples' mean"),
     )
     adjusted = pd.DataFrame(design.adjusted(values.to_numpy()), values.index)
     others = shuffling.shuffles(design, settings.permutations, settings.seed)

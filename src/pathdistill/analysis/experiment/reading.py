@@ -1,7 +1,8 @@
 """A user's input once it has been read: gene lists, whole tables and their background."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 import pandas as pd
 
@@ -11,11 +12,13 @@ from pathdistill.analysis.experiment.request import Request
 from pathdistill.analysis.experiment.whole_table import WholeTable
 from pathdistill.errors import InputError
 from pathdistill.inputs.background import read_background
-from pathdistill.inputs.query import Background, GeneList, Query
+from pathdistill.inputs.query import Background, GeneList, Query, Ranking
 from pathdistill.inputs.reading import Input, read_query, read_rankings
 from pathdistill.inputs.samples.control import Comparison
 from pathdistill.inputs.samples.expression import Expression, read_expression
 from pathdistill.options import OPTIONS
+
+Measured = TypeVar("Measured", GeneList, Ranking)
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,7 @@ class Experiment:
     query: Query
     whole_tables: dict[str, WholeTable]
     expression: Expression | None = None
+    differential: dict[str, pd.DataFrame] = field(default_factory=dict)  # by contrast of samples
 
     @classmethod
     def of_lists(
@@ -41,12 +45,12 @@ class Experiment:
             )
         if genes is None and groups is None:
             raise InputError("Give genes to analyse, or `matrix` with `groups`.")
-        request, (query, tables, expression) = request.read(
+        request, (query, tables, expression, contrasts) = request.read(
             lambda each: _read(each, genes, background, matrix, groups)
         )
         if background is not None and query.background:
             tables = _within(tables, query.background.genes)
-        return cls(request, query, tables, expression)
+        return cls._of(request, query, tables, expression, contrasts)
 
     @classmethod
     def of_whole_tables(
@@ -55,7 +59,9 @@ class Experiment:
         """With `groups`, the table is an expression matrix."""
         if groups is None and request.settings.control is not None:
             raise InputError("`control` names one of the samples' groups, so it needs `groups`.")
-        request, (query, tables) = request.read(lambda each: _read_whole(each, table, groups))
+        request, (query, tables, contrasts) = request.read(
+            lambda each: _read_whole(each, table, groups)
+        )
         if background is not None:
             given = read_background(
                 background, query.species, request.reading, request.data.matcher
@@ -66,7 +72,27 @@ class Experiment:
             query = replace(
                 query, notes=[*query.notes, *given.notes], inputs=[*query.inputs, given.fingerprint]
             )
-        return cls(request, query, tables)
+        return cls._of(request, query, tables, None, contrasts)
+
+    @classmethod
+    def _of(
+        cls,
+        request: Request,
+        query: Query,
+        tables: Mapping[str, WholeTable],
+        expression: Expression | None,
+        contrasts: Mapping[str, Contrast],
+    ) -> "Experiment":
+        column = request.reading.abundance_column
+        is_plain = request.settings.paper if column is None else column.casefold() == "none"
+
+        def settled(each: Measured) -> Measured:
+            return replace(each, abundance=None) if is_plain else each
+
+        query = replace(query, lists=[settled(each) for each in query.lists])
+        tables = {name: t._replace(ranking=settled(t.ranking)) for name, t in tables.items()}
+        differential = {name: each.table for name, each in contrasts.items()}
+        return cls(request, query, tables, expression, differential)
 
     @property
     def background(self) -> Background:
@@ -95,12 +121,12 @@ def _read(
     background: Input | None,
     matrix: Input | None,
     groups: Input | None,
-) -> tuple[Query, dict[str, WholeTable], Expression | None]:
+) -> tuple[Query, dict[str, WholeTable], Expression | None, dict[str, Contrast]]:
     reading, matcher, settings = request.reading, request.data.matcher, request.settings
     query = None if genes is None else read_query(genes, background, reading, matcher)
     if matrix is None:
         assert query
-        return query, _own_tables(query), None
+        return query, _own_tables(query), None, {}
     effects = _effects(query) if query else {}
     expression = read_expression(matrix, groups, reading, matcher, settings.control, effects)
     contrasts = {} if groups is None else compare_groups(expression, settings)
@@ -109,7 +135,7 @@ def _read(
     query, tables = _with_samples(query, contrasts, expression.comparisons)
     rules = [f"The samples give {each.whole_table.ranking.rule}." for each in contrasts.values()]
     notes, inputs = [*query.notes, *expression.notes, *rules], [*query.inputs, *expression.inputs]
-    return replace(query, notes=notes, inputs=inputs), tables, expression
+    return replace(query, notes=notes, inputs=inputs), tables, expression, contrasts
 
 
 def _own_tables(query: Query) -> dict[str, WholeTable]:
@@ -137,8 +163,14 @@ def _with_samples(
         origin_of = dict(zip(contrasts, origins, strict=True))
     tables = _own_tables(query)
     tables |= {origin_of.get(name, name): each.whole_table for name, each in contrasts.items()}
+    # A whole table that has no abundance of its own takes that of its samples.
+    levels = {name: tables[name].ranking.abundance for name in query.rankings}
     lists = [
-        replace(each, contrast=str(comparisons.get(each.origin, each.contrast)))
+        replace(
+            each,
+            contrast=str(comparisons.get(each.origin, each.contrast)),
+            abundance=each.abundance or levels.get(each.origin),
+        )
         for each in query.lists
     ]
     return replace(query, lists=lists, many_origins=query.many_origins or len(tables) > 1), tables
@@ -159,25 +191,25 @@ def _lists_of_contrasts(
         given = read_background(background, species, request.reading, matcher)
         background, inputs = given.background.genes, [given.fingerprint]
     query = read_query(tables[only] if only else tables, background, reading, matcher)
-    lists = [
-        replace(each, contrast=contrasts[only or each.origin].whole_table.ranking.contrast)
-        for each in query.lists
-    ]
+    lists = []
+    for each in query.lists:
+        ranking = contrasts[only or each.origin].whole_table.ranking
+        lists.append(replace(each, contrast=ranking.contrast, abundance=ranking.abundance))
     return replace(query, lists=lists, species=species, inputs=inputs, tables=[])
 
 
 def _read_whole(
     request: Request, table: Input, groups: Input | None
-) -> tuple[Query, dict[str, WholeTable]]:
+) -> tuple[Query, dict[str, WholeTable], dict[str, Contrast]]:
     reading, matcher = request.reading, request.data.matcher
     if groups is None:
         query = read_rankings(table, reading, matcher)
-        return query, _own_tables(query)
+        return query, _own_tables(query), {}
     matrix = read_expression(table, groups, reading, matcher, request.settings.control)
     contrasts = compare_groups(matrix, request.settings)
     many = len(contrasts) > 1
     query = Query([], many, "", matrix.species, None, {}, many, matrix.notes, matrix.inputs)
-    return query, {name: each.whole_table for name, each in contrasts.items()}
+    return query, {name: each.whole_table for name, each in contrasts.items()}, contrasts
 
 
 def _within(tables: Mapping[str, WholeTable], background: frozenset[str]) -> dict[str, WholeTable]:

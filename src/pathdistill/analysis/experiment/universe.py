@@ -5,19 +5,32 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
 from pathdistill.analysis.experiment.settings import Settings
 from pathdistill.errors import InputError
-from pathdistill.inputs.query import GeneList
+from pathdistill.inputs.query import Abundance, GeneList
 from pathdistill.memo import Memo
-from pathdistill.methods import connectivity
-from pathdistill.methods.arrays import Ints, Mask, Sets
+from pathdistill.methods import connectivity, stratified
+from pathdistill.methods.arrays import Floats, Ints, Mask, Sets
 from pathdistill.methods.null import Null, degree_classes
 from pathdistill.progress import Progress
 from pathdistill.reference.atlas import Atlas
 from pathdistill.wording import count, sample
+
+_NETWORK_CLASSES = 4, 1000  # of abundance, at most, and their genes; each is split by degree again
+
+
+class Strata(NamedTuple):
+    """A background's classes of abundance."""
+
+    abundance: Abundance
+    levels: Floats  # of the universe's genes; NaN where the table has none
+    class_of: pd.Series  # by the name of each gene of the background
+    sizes: Ints
+    members: Ints  # classes by tested pathways
 
 
 class Foreground(NamedTuple):
@@ -25,6 +38,8 @@ class Foreground(NamedTuple):
 
     genes: Ints
     size: int  # counts genes that have no number too
+    strata: Strata | None = None
+    listed: Ints | None = None  # its genes in each of those classes
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +51,7 @@ class Universe:
     sets: Sets  # the tested pathways, cut to the background
     all_sizes: Ints  # of the atlas's pathways, tested or not, cut to the background
     _nulls: Memo = field(default_factory=lambda: Memo(2))
+    _strata: Memo = field(default_factory=lambda: Memo(4))
     _draws: Memo = field(default_factory=lambda: Memo(8))
 
     @classmethod
@@ -91,21 +107,48 @@ class Universe:
                 f"No gene of the list ({sample(named, 3)}) is in the background, whose genes look "
                 f"like {sample(self.background, 3)}."
             )
-        return Foreground(self.atlas.numbers(inside), len(inside))
+        genes = self.atlas.numbers(inside)
+        if (strata := self.strata(gene_list.abundance)) is None:
+            return Foreground(genes, len(inside))
+        classes = strata.class_of.to_numpy()[strata.class_of.index.get_indexer(list(inside))]
+        listed = np.bincount(classes, minlength=len(strata.sizes))
+        return Foreground(genes, len(inside), strata, listed)
 
-    def null(self, settings: Settings, progress: Progress) -> Null:
-        def build() -> Null:
+    def strata(self, abundance: Abundance | None) -> Strata | None:
+        """None if the genes make only one class."""
+
+        def build(abundance: Abundance) -> Strata:
+            names = pd.Index(list(self.background), dtype=object)
+            levels = abundance.levels.reindex(names).to_numpy(np.float64)
+            classes = stratified.classes_of(levels)
+            places = names.get_indexer(self.atlas.symbols)
+            sizes = np.bincount(classes)
+            members = stratified.class_counts(self.sets, classes[places], len(sizes))
+            class_of = pd.Series(classes, names)
+            return Strata(abundance, levels[places[self.genes]], class_of, sizes, members)
+
+        if abundance is None:
+            return None
+        # What is kept holds the levels, so their id cannot pass to another object.
+        strata = self._strata.get(id(abundance.levels), lambda: build(abundance))
+        return strata if len(strata.sizes) > 1 else None
+
+    def null(self, settings: Settings, progress: Progress, strata: Strata | None = None) -> Null:
+        def build() -> tuple[Null, Strata | None]:
             network = self.atlas.require_network()
             candidates = network.nodes(self.genes)
-            classes = degree_classes(network.graph.sizes[candidates])
-            return Null.build(
-                self.atlas.influence(settings.restart, progress),
-                self.tested[self.in_network],
-                candidates,
-                classes if settings.null == "degree" else np.zeros_like(classes),
-            )
+            degrees = network.graph.sizes[candidates]
+            classes = np.zeros_like(candidates)
+            if strata is not None:
+                levels = strata.levels[network.neighbours.sizes[self.genes] > 0]
+                classes = stratified.classes_of(levels, *_NETWORK_CLASSES)
+            if settings.null == "degree":
+                classes = degree_classes(degrees, classes)
+            influence = self.atlas.influence(settings.restart, progress)
+            return Null.build(influence, self.tested[self.in_network], candidates, classes), strata
 
-        return self._nulls.get((settings.restart, settings.null), build)
+        key = settings.restart, settings.null, strata and id(strata.abundance.levels)
+        return self._nulls.get(key, build)[0]
 
     def random_interactions(self, list_size: int) -> NDArray[np.int32]:
         """The connectivity test's draws. Lists of about the same length share them."""

@@ -13,8 +13,9 @@ from pathdistill.analysis.experiment.context import Context
 from pathdistill.analysis.experiment.universe import Universe
 from pathdistill.analysis.experiment.whole_table import WholeTable
 from pathdistill.errors import InputError
-from pathdistill.methods import directional, gsea, ranked, shuffling
+from pathdistill.methods import directional, gsea, ranked, shuffling, stratified
 from pathdistill.methods.arrays import Floats, Floats32, Ints, Sets
+from pathdistill.methods.directional import Inflation
 from pathdistill.methods.explanation import main_members
 from pathdistill.wording import count
 
@@ -55,24 +56,20 @@ class Tester:
             raise InputError("Every gene has the same statistic, so there is nothing to rank.")
         return statistics
 
+    def classes(self, places: Ints | slice = slice(None)) -> Ints:
+        """Of abundance, for some of the genes. A statistic is ranked within its class."""
+        genes, abundance = self.genes[places], self.table.ranking.abundance
+        if abundance is None:
+            return np.zeros(len(genes), np.intp)
+        return stratified.classes_of(abundance.levels.reindex(genes).to_numpy(np.float64))
+
     def directional(self) -> Findings:
         """For a ranking with no signs, it asks whether a set's genes are stronger than others."""
-        (ranking, samples), universe = self.table, self.context.universe(self.measured)
-        sets, signed = self._sets(universe), ranking.signed
-        loadings = coexpression.shipped().of(self.genes.tolist())
-        known = np.mean(np.count_nonzero(loadings, axis=1)[sets.members] > 0)
-        source = f"a model learned from human tissues (it has {known:.0%} of the sets' members)"
-        if known < _LEAST_KNOWN:
-            loadings = np.zeros_like(loadings[:, :1])
-            source = "a rough, fixed correlation (the model of human genes lacks these)"
-        inflation = directional.modelled_inflation(sets, loadings)
-        if samples:
-            residuals = samples.design.residuals(samples.adjusted.loc[self.genes].to_numpy())
-            freedom = samples.design.freedom
-            inflation = directional.measured_inflation(sets, residuals, freedom, inflation)
-            source = f"the samples and {source}"
-
-        values = directional.normal_scores(self.statistics if signed else np.abs(self.statistics))
+        universe, signed = self.context.universe(self.measured), self.table.ranking.signed
+        sets, classes = self._sets(universe), self.classes()
+        inflation, null = self._inflation(sets, classes)
+        statistics = self.statistics if signed else np.abs(self.statistics)
+        values = directional.normal_scores(statistics, classes)
         z, log_tail = directional.test(sets, values, inflation, self._noise_share())
         if signed:
             log_p = np.minimum(log_tail + np.log(2), 0)
@@ -92,7 +89,7 @@ class Tester:
             main_members(near, evidence),
             near,
             evidence,
-            f"genes shuffled, allowing for co-expression by {source}",
+            null,
         )
 
     def network(self) -> Findings:
@@ -102,13 +99,14 @@ class Tester:
         check_network_covers_pathways(universe)
         nodes = network.nodes(universe.genes)
         places = self._places(universe)[network.genes[nodes]]
-        statistics = self.statistics[places]
+        statistics, classes = self.statistics[places], self.classes(places)
         influence = atlas.influence(restart, context.progress)
-        sums = ranked.sums(influence, nodes, ranked.strengths(statistics))
+        sums = ranked.sums(influence, nodes, ranked.strengths(statistics, classes))
         if samples and len(samples.others) >= shuffling.FEWEST_SHUFFLES:
             z, log_p = shuffling.log_tail(
                 influence,
                 nodes,
+                classes,
                 samples.adjusted.loc[self.genes[places]].to_numpy(),
                 samples.design,
                 samples.others,
@@ -155,6 +153,25 @@ class Tester:
             evidence,
             "genes shuffled, which ignores their correlation",
         )
+
+    def _inflation(self, sets: Sets, classes: Ints) -> tuple[Inflation, str]:
+        """With the null in words."""
+        ranking, samples = self.table
+        if ranking.kind == "screen":
+            return directional.no_inflation(sets), "genes shuffled, as a screen tests each apart"
+        loadings = coexpression.shipped().of(self.genes.tolist())
+        known = np.mean(np.count_nonzero(loadings, axis=1)[sets.members] > 0)
+        source = f"a model learned from human tissues (it has {known:.0%} of the sets' members)"
+        if known < _LEAST_KNOWN:
+            loadings = np.zeros_like(loadings[:, :1])
+            source = "a rough, fixed correlation (the model of human genes lacks these)"
+        inflation = directional.modelled_inflation(sets, loadings, classes)
+        if samples:
+            residuals = samples.design.residuals(samples.adjusted.loc[self.genes].to_numpy())
+            freedom = samples.design.freedom
+            inflation = directional.measured_inflation(sets, residuals, freedom, inflation, classes)
+            source = f"the samples and {source}"
+        return inflation, f"genes shuffled, allowing for co-expression by {source}"
 
     def _places(self, universe: Universe) -> Ints:
         """The place in `genes` of each of the atlas's genes, or -1."""

@@ -62,7 +62,10 @@ def rank_test(context: Context, whole_table: WholeTable) -> RankTest:
     for name, values in extra.items():
         table = table.append_column(name, values.take(order))
     hits = take_weighted(found.near, found.evidence, order[significance["significant"]])
-    return RankTest(table, len(tester.genes), ranking.rule.removesuffix("."), found.null, *hits)
+    null = found.null
+    if ranking.abundance and method != "gsea" and (last := tester.classes().max()):
+        null = f"within {last + 1} classes of abundance ({ranking.abundance.rule}): {null}"
+    return RankTest(table, len(tester.genes), ranking.rule.removesuffix("."), null, *hits)
 
 
 def _combined(tester: Tester) -> tuple[Findings, dict[str, pa.Array]]:
