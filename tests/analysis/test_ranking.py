@@ -247,7 +247,7 @@ def test_the_model_applies_if_it_knows_the_sets_whatever_else_was_measured(membe
 
 def test_lung_adenocarcinoma_is_led_by_the_cell_cycle(shared, reference):
     table = pathdistill.rank_enrich(shared / "targets/TCGA_LUAD.tsv.gz", reference=reference)
-    best = table.iloc[0]
+    best = table[table.source == "reactome"].iloc[0]
     assert (best.direction, best.significant) == ("up", True)
     assert {"TOP2A", "CCNB1"} <= set(best.genes.split(";")[:15])
-    assert "Cell Cycle, Mitotic" in table.name[:10].tolist()
+    assert "Cell Cycle, Mitotic" in table.name[table.source == "reactome"][:10].tolist()

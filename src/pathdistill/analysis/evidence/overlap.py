@@ -73,8 +73,8 @@ def _log_tails(universe: Universe, foregrounds: Sequence[Foreground], overlap: I
     """Lists by pathways. The lists with no abundance are tested all at once."""
     log_p, sizes = np.empty(overlap.shape), universe.sets.sizes
     plain = []
-    for row, (_, _, strata, listed) in enumerate(foregrounds):
-        if strata is None or listed is None:
+    for row, each in enumerate(foregrounds):
+        if (strata := each.strata) is None or (listed := each.listed) is None:
             plain.append(row)
         else:
             log_p[row] = stratified.log_tail(overlap[row], strata.members, listed, strata.sizes)

@@ -17,6 +17,8 @@ from pathdistill.methods.arrays import Mask
 from pathdistill.methods.significance import SMALLEST_P, q_values
 from pathdistill.wording import examples
 
+_LEAST_SPREAD = 1.5  # the quartiles of genes' means, in a typical gene's standard deviations
+
 
 class Contrast(NamedTuple):
     table: pd.DataFrame  # gene, log2FoldChange, t, pvalue and padj
@@ -53,12 +55,20 @@ def _contrast(expression: Expression, comparison: Comparison, settings: Settings
         contrast=str(comparison),
         z=pd.Series(-ndtri(p / 2) * np.sign(fit.t), values.index),
         is_test_statistic=True,
-        abundance=Abundance(values.mean(axis=1), "the samples' mean"),
+        abundance=_abundance(values),
     )
     adjusted = pd.DataFrame(design.adjusted(values.to_numpy()), values.index)
     others = shuffling.shuffles(design, settings.permutations, settings.seed)
     whole_table = WholeTable(ranking, Samples(adjusted, design, others))
     return Contrast(table.reset_index(drop=True), whole_table)
+
+
+def _abundance(values: pd.DataFrame) -> Abundance | None:
+    """None for ratios or centred values, in which a gene's mean only shows how it changed."""
+    means = values.mean(axis=1)
+    spread = means.quantile(0.75) - means.quantile(0.25)
+    is_level = spread > _LEAST_SPREAD * values.std(axis=1).median()
+    return Abundance(means, "the samples' mean") if is_level else None
 
 
 def _design(

@@ -28,16 +28,19 @@ class Strata(NamedTuple):
 
     abundance: Abundance
     levels: Floats  # of the universe's genes; NaN where the table has none
-    class_of: pd.Series  # by the name of each gene of the background
+    class_of: dict[str, int]  # by the name of each gene of the background
     sizes: Ints
     members: Ints  # classes by tested pathways
 
 
-class Foreground(NamedTuple):
-    """A list, cut to the background."""
-
+class _Genes(NamedTuple):
     genes: Ints
     size: int  # counts genes that have no number too
+
+
+class Foreground(_Genes):
+    """A list, cut to the background."""
+
     strata: Strata | None = None
     listed: Ints | None = None  # its genes in each of those classes
 
@@ -107,12 +110,11 @@ class Universe:
                 f"No gene of the list ({sample(named, 3)}) is in the background, whose genes look "
                 f"like {sample(self.background, 3)}."
             )
-        genes = self.atlas.numbers(inside)
-        if (strata := self.strata(gene_list.abundance)) is None:
-            return Foreground(genes, len(inside))
-        classes = strata.class_of.to_numpy()[strata.class_of.index.get_indexer(list(inside))]
-        listed = np.bincount(classes, minlength=len(strata.sizes))
-        return Foreground(genes, len(inside), strata, listed)
+        cut = Foreground(self.atlas.numbers(inside), len(inside))
+        if strata := self.strata(gene_list.abundance):
+            classes = np.fromiter(map(strata.class_of.__getitem__, inside), np.intp)
+            cut.strata, cut.listed = strata, np.bincount(classes, minlength=len(strata.sizes))
+        return cut
 
     def strata(self, abundance: Abundance | None) -> Strata | None:
         """None if the genes make only one class."""
@@ -124,7 +126,7 @@ class Universe:
             places = names.get_indexer(self.atlas.symbols)
             sizes = np.bincount(classes)
             members = stratified.class_counts(self.sets, classes[places], len(sizes))
-            class_of = pd.Series(classes, names)
+            class_of = dict(zip(names.tolist(), classes.tolist(), strict=True))
             return Strata(abundance, levels[places[self.genes]], class_of, sizes, members)
 
         if abundance is None:
