@@ -88,6 +88,8 @@ def test_each_table_is_read_and_is_not_taken_for_genes(read, tool):
     [
         {"GO term": "GO:0007059"},
         {"Pathway": "Cell cycle", "Description": "a kinase", "Phenotype": "none known"},
+        {"Pathway": [f"route {n}" for n in range(200)]},
+        {"KEGG pathway": "Cell cycle", "Interacting proteins": "TP53;MDM2;BAX;ATM"},
         {"Description": "a kinase", "Interacting proteins": "TP53;MDM2;BAX;ATM"},
     ],
 )

@@ -46,7 +46,7 @@ def _joined(found: dict[str, ToolResults]) -> ToolResults:
     """Each table is a list, except that GSEA writes a report for each direction."""
     first, *others = found.values()
     if not others:
-        return first
+        return first._replace(table=first.table.reset_index(drop=True))
     ways = [tuple(each.table["sign"].dropna().unique()) for each in found.values()]
     are_halves = sorted(ways) == [(-1,), (1,)]
     tables = [

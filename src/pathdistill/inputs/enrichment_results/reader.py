@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ from pathdistill.inputs.files.sources import Input
 from pathdistill.inputs.query import Fingerprint, ReadOptions
 from pathdistill.inputs.tables import blocks, headings
 from pathdistill.inputs.tables.columns import (
-    Measure,
+    Column,
     find_columns,
     guessed,
     named_column,
@@ -40,6 +40,7 @@ _FRACTIONS = {  # written as "3/61"
     "bgratio|ratioinpop": ["size", "background_size"],
 }
 _GENERIC = ["GO.ID", "Description", "p.Val", "FDR", "Phenotype", "Genes"]
+_SIDED = "enrichment|.*overunder"  # says whether a term is enriched or depleted
 _SOURCE = "source|ont(ology)?|category|geneset|database|library|ns"
 _LISTS = f"query|genelist|name|direction|{headings.GROUP.pattern}|{headings.CONDITION.pattern}"
 # DAVID, ShinyGO, Enrichr and EnrichmentMap's own sets have the id and the name in one cell.
@@ -76,16 +77,14 @@ def read_tool_results(source: Input, options: ReadOptions) -> ToolResults:
             "genes, use `pathdistill run`. If it is one, name its genes with `gene_column`."
         )
     # g:Profiler writes several queries side by side, as adjusted_p_value__treated.
-    split = [name.partition("__") for name in table.names]
-    found = []
+    split, found = [name.partition("__") for name in table.names], []
     for query in dict.fromkeys(own for _, _, own in split if own) or [""]:
-        names = [name if own in ("", query) else "" for name, _, own in split]
-        terms, contrast = _terms(
-            replace(table, names=names) if query else table, tool, options, notes
-        )
+        own = replace(table, names=[name * (of in ("", query)) for name, _, of in split])
+        terms = _terms(own if query else table, tool, options, notes)
         found.append(terms.assign(group=query) if query else terms)
-    terms = pd.concat(found, ignore_index=True)
-    return ToolResults(terms, tool, contrast, [fingerprint], list(dict.fromkeys(notes)))
+    sign = _sign(table, tool)
+    contrast = f"{sign.label} above 0" if sign and sign.role == "statistic" else ""
+    return ToolResults(pd.concat(found), tool, contrast, [fingerprint], list(dict.fromkeys(notes)))
 
 
 def _is_generic(table: Table) -> bool:
@@ -94,12 +93,7 @@ def _is_generic(table: Table) -> bool:
     return is_shaped and all(are_probabilities(table.values(index)) for index in (2, 3))
 
 
-def _terms(
-    table: Table, tool: Tool, options: ReadOptions, notes: list[str]
-) -> tuple[pd.DataFrame, str]:
-    def named(pattern: str) -> list[int]:
-        return [i for i, key in enumerate(table.keys) if pattern and re.fullmatch(pattern, key)]
-
+def _terms(table: Table, tool: Tool, options: ReadOptions, notes: list[str]) -> pd.DataFrame:
     def texts(index: int | None) -> list[str]:
         return [""] * len(table) if index is None else table.texts(index).to_pylist()
 
@@ -107,91 +101,72 @@ def _terms(
     genes = columns.gene_column(table, [ids, names])
     if options.gene_column is not None:
         genes = next(iter(table.find_all(options.gene_column, "`gene_column`")), None)
-    p, q = _p_values(table, tool, options.p_column, notes)
-    source = next((i for i in named(_SOURCE) if i not in (ids, names)), None)
+    source = next((index for index in table.named(_SOURCE) if index not in (ids, names)), None)
+    (p, q), sign = _p_values(table, tool, options.p_column, notes), _sign(table, tool)
     terms = pd.DataFrame(map(_label, texts(ids), texts(names)), columns=["pathway_id", "name"])
-    terms = terms.assign(
-        p_value=p.values, q_value=q.values, genes=columns.split_genes(texts(genes))
-    )
-    terms["source"] = [text or tool.name * bool(tool.marks) or "terms" for text in texts(source)]
-    for name, pattern in _COUNTS.items():
-        terms[name] = next((v for i in named(pattern) if len(v := table.values(i))), np.nan)
-    for index, parts in (
-        (i, parts) for pattern, parts in _FRACTIONS.items() for i in named(pattern)
-    ):
-        fractions = pd.Series(texts(index), dtype="str").str.extract(r"^(\d+)/(\d+)$").astype(float)
-        terms[parts] = fractions.set_axis(parts, axis=1).fillna(terms[parts])
-
-    signs = [Measure(table.label(i), table.values(i), p.column) for i in named(tool.sign)]
-    # EnrichmentMap's format has +1 for every row of a test with no direction.
-    signs = [
-        m
-        for m in signs
-        if (m.values < 0).any() or (len(m.values) and "pheno" not in m.name.lower())
-    ]
-    sided = named("enrichment|.*overunder")
-    words = [each for each in unnamed_directions(table) if each.index not in sided]
-    sign = next(iter(signs + [each.measure for each in words]), None)
+    terms = terms.assign(p_value=p.values, q_value=q.values, group="", **_counts(table))
+    terms["genes"] = columns.split_genes(texts(genes))
+    terms["source"] = [text or (tool.name if tool.marks else "terms") for text in texts(source)]
     terms["sign"] = np.sign(sign.values) if sign else np.nan
 
-    kept = np.ones(len(table), bool)
-    for index in sided:
-        kept &= ~matches(table.column(index).cast(TEXT).fill_null(""), "^(p|-|under)$")
-    if not kept.all():
-        notes.append(
-            f"Left out {count(int((~kept).sum()), 'term')} that the list has too few genes of."
-        )
-    for index in named(tool.clusters):  # Metascape sums each up under the name of its best term.
-        kept &= ~(
-            matches(table.texts(index), "_Summary$") & terms.duplicated("pathway_id", keep=False)
-        )
-    used = [
-        ids,
-        names,
-        genes,
-        source,
-        *sided,
-        *named(tool.clusters),
-        *(w.index for w in words[: not signs]),
-    ]
+    for index in table.named(_SIDED):
+        if (
+            is_rare := matches(table.column(index).cast(TEXT).fill_null(""), "^(p|-|under)$")
+        ).any():
+            notes.append(f"Left out {count(int(is_rare.sum()), 'depleted term')}.")
+            terms = terms[~is_rare[terms.index]]
+    for index in table.named(tool.clusters):  # Metascape sums each up under its best term's name.
+        is_summary = matches(table.texts(index), "_Summary$")[terms.index]
+        terms = terms[~(is_summary & terms.duplicated("pathway_id", keep=False))]
+
+    used = {ids, names, genes, source, sign and sign.index, *table.named(tool.clusters)}
     given = options.group_column and table.find_all(options.group_column, "`group_column`")
-    terms["group"] = ""
-    for index in (
-        given if options.group_column else (i for i in range(len(table.names)) if i not in used)
-    ):
-        group = labels(table, index).to_numpy(zero_copy_only=False)
-        if given or _names_lists(table, index, terms[kept], group[kept]):
-            terms["group"] = (terms["group"] + " " + group).str.strip()
-    return terms[kept], f"{sign.name} above 0" if sign and signs else ""
+    for index in given if options.group_column else sorted({*range(len(table.names))} - used):
+        group = labels(table, index).to_numpy(zero_copy_only=False)[terms.index]
+        if given or _names_lists(table, index, terms, group):
+            terms = terms.assign(group=(terms["group"] + " " + group).str.strip())
+    return terms
 
 
-def _p_values(
-    table: Table, tool: Tool, given: str | None, notes: list[str]
-) -> tuple[Measure, Measure]:
+def _counts(table: Table) -> dict[str, Any]:
+    counts: dict[str, Any] = {}
+    for name, pattern in _COUNTS.items():
+        counts[name] = next((v for v in map(table.values, table.named(pattern)) if len(v)), np.nan)
+    for pattern, parts in _FRACTIONS.items():
+        for index in table.named(pattern):
+            found = table.texts(index).to_pandas().str.extract(r"^(\d+)/(\d+|-)$")
+            for name, texts in zip(parts, found.values.T, strict=True):
+                values = pd.to_numeric(texts, errors="coerce")
+                counts[name] = np.where(np.isnan(values), counts[name], values)
+    return counts
+
+
+def _sign(table: Table, tool: Tool) -> Column | None:
+    """EnrichmentMap's phenotype is +1 in every row of a test that has no direction."""
+    for index in table.named(tool.sign):
+        if len(values := table.values(index)) and (values != 1).any():
+            return guessed(table, index, "statistic")
+    return next((c for c in unnamed_directions(table) if not table.is_named(c.index, _SIDED)), None)
+
+
+def _p_values(table: Table, tool: Tool, given: str | None, notes: list[str]) -> list[Column]:
     """Raw and adjusted. Tools list only their best terms, so nothing can be adjusted here."""
     found = sorted(find_columns(table, []), key=lambda c: (blocks.preference(c), len(c.subject)))
     raw, adjusted = (blocks.of(found, [role]) for role in ("raw", "adjusted"))
     adjusted = [c for c in raw + adjusted if table.is_named(c.index, tool.adjusted)] + adjusted
     if given is not None:
         adjusted = [named_column(table, given, "raw", found)]
-    elif (
-        not raw + adjusted
-    ):  # In topGO's tables, they have any name, and the rows are in their order.
+    if not raw + adjusted:  # In topGO's tables they have any name, and the rows are in their order.
         free = [i for i, key in enumerate(table.keys) if not re.search("ratio|expected", key)]
         free = [index for index in free if are_probabilities(table.values(index))]
         free = [index for index in free if (np.diff(table.values(index)) >= 0).all()][:1] or free
         if len(free) != 1:
-            raise InputError(
-                f"Name the p-values of {table.origin} with `p_column`: {table.listing()}."
-            )
+            raise InputError(f"Name {table.origin}'s p-values with `p_column`: {table.listing()}.")
         raw = [guessed(table, free[0], "raw")]
-    p, q = (raw + adjusted)[0], (adjusted + raw)[0]
-    if p is q:
+    if (p := (raw + adjusted)[0]) is (q := (adjusted + raw)[0]):
         kind = "adjusted" if adjusted else "unadjusted"
-        notes.append(
-            f"The table has only {kind} p-values ({p.label}), so they stand as both p and q."
-        )
-    return p.measure, q.measure
+        notes.append(f"The only p-values, {p.label}, are {kind}. They stand as both p and q.")
+    return [p, q]
 
 
 def _names_lists(table: Table, index: int, terms: pd.DataFrame, group: np.ndarray) -> bool:
@@ -206,9 +181,10 @@ def _names_lists(table: Table, index: int, terms: pd.DataFrame, group: np.ndarra
     is_in_blocks = np.count_nonzero(np.diff(codes)) < len(names) * keys["group"].nunique()
     if is_count or (table.is_numeric(index) and not (is_in_blocks and len(terms) > 4 * len(names))):
         return False
-    if repeats := keys.iloc[:, :-1].duplicated().sum():
-        is_plain = is_in_blocks or (10 * repeats > len(terms) > 3 * len(names))
-        return bool(is_plain and 4 * keys.duplicated().sum() < repeats)
+    for key in (keys, keys.drop(columns="sign")):
+        if repeats := key.iloc[:, :-1].duplicated().sum():
+            is_plain = is_in_blocks or (10 * repeats > len(terms) > 3 * len(names))
+            return bool(is_plain and 4 * key.duplicated().sum() < repeats)
     one, other = (set().union(*terms["genes"][codes == code]) for code in (0, 1))
     is_apart = 10 * len(one & other) < min(len(one), len(other)) and np.bincount(codes).min() > 2
     return bool(is_in_blocks and is_apart and not table.is_numeric(index))
@@ -217,8 +193,7 @@ def _names_lists(table: Table, index: int, terms: pd.DataFrame, group: np.ndarra
 def _label(term_id: str, text: str) -> tuple[str, str]:
     """The id and the readable name. GSEApy puts the library and two underscores before a term."""
     name = text.rpartition("__")[2]
-    if term_id in ("", text) and (
-        found := next(filter(None, (re.fullmatch(p, name) for p in _LABELS)), None)
-    ):
-        term_id, name = found["id"], found["name"]
+    for pattern in _LABELS if term_id in ("", text) else ():
+        if found := re.fullmatch(pattern, name):
+            return found["id"], describe(found["name"], "")[0]
     return term_id or text, describe(name or term_id, "")[0]

@@ -162,7 +162,7 @@ def read_results(
     table: Table, options: ReadOptions, finder: GeneFinder
 ) -> tuple[list[Results], TableSummary, list[str]]:
     """One for each comparison that stands side by side, and notes on what was left out."""
-    if options.gene_column is None and holds_terms(table):
+    if options.gene_column is None and holds_terms(table, finder):
         raise EnrichedTermsError(
             f"{table.origin} holds enriched terms, not genes. `pathdistill distill` groups them "
             "into concepts. If its rows are genes, name them with `gene_column`."
@@ -234,10 +234,9 @@ def _identifiers(table: Table, index: int, genes: Container[str]) -> pa.Array:
 
 def _rejected(table: Table, genes: pa.Array) -> NDArray[np.bool_]:
     rejected = matches(genes, "^(REV|CON)__")
-    for index in range(len(table.names)):
-        for name, marks in _REJECTING.items():
-            if table.is_named(index, name):
-                rejected = rejected | matches(table.texts(index), marks)
+    for name, marks in _REJECTING.items():
+        for index in table.named(name):
+            rejected = rejected | matches(table.texts(index), marks)
     return rejected
 
 

@@ -81,9 +81,7 @@ class Table:
     @cached_property
     def format_genes(self) -> list[int]:
         """The columns of identifiers that the format names, the best first."""
-        names = self.format.genes.split()
-        found = (i for name in names for i in range(len(self.names)) if self.is_named(i, name))
-        return [index for index in found if self.sample(index)]
+        return [i for name in self.format.genes.split() for i in self.named(name) if self.sample(i)]
 
     @cached_property
     def _stems(self) -> list[str]:
@@ -97,6 +95,9 @@ class Table:
     def is_named(self, index: int, pattern: str | re.Pattern[str]) -> bool:
         names = {self.keys[index], self._stems[index]}
         return bool(pattern) and any(re.fullmatch(pattern, name) for name in names)
+
+    def named(self, pattern: str | re.Pattern[str]) -> list[int]:
+        return [index for index in range(len(self.names)) if self.is_named(index, pattern)]
 
     def measured_columns(self, genes: list[int]) -> list[int]:
         """The columns of numbers that are no identifiers, row numbers or groups."""
