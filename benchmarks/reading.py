@@ -27,7 +27,7 @@ from pathdistill.inputs.reading import read_query
 from pathdistill.store import installed
 from pathdistill.store.genes import GeneTable
 
-SIZES = (100_000, 400_000, 1_600_000)
+SIZES = (40_000, 400_000, 1_600_000)
 GROUP_SIZE = 10_000
 
 

@@ -33,7 +33,7 @@ def test_loupe_has_adjusted_markers_side_by_side(read, experiment):
 @pytest.mark.parametrize("as_file", [True, False])
 def test_columns_of_the_same_genes_are_rankings(read, symbols, as_file):
     orders = {"0": symbols[:400], "1": symbols[:400][::-1], "2": symbols[100:400] + symbols[:100]}
-    table = pd.DataFrame(orders).to_csv() if as_file else pd.DataFrame(orders)
+    table = "Markers,,,\n" + pd.DataFrame(orders).to_csv() if as_file else pd.DataFrame(orders)
     for top, size in ((None, 40), (7, 7)):
         query = read(table, top=top)
         assert by_name(query) == {name: set(genes[:size]) for name, genes in orders.items()}

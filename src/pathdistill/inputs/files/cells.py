@@ -157,4 +157,5 @@ def _settle_commas(texts: pa.Array, comma_is_decimal: bool) -> pa.Array:
                 "could have a decimal comma or a thousands separator. Save it with neither",
             )
     pointless = pc.replace_substring_regex(texts, r"\.(\d{3})", r"\1")
-    return pc.if_else(has_comma, pc.replace_substring(pointless, ",", "."), texts)
+    is_local = pc.or_(has_comma, pc.match_substring_regex(texts, r"^[+-]?[1-9]\d{0,2}(\.\d{3})+$"))
+    return pc.if_else(is_local, pc.replace_substring(pointless, ",", "."), texts)

@@ -198,7 +198,7 @@ def _fits(column: Column) -> bool:
 def _worded(column: Column) -> Floats:
     """NaN for a word that is not known. A verdict of plain "yes" is infinite: it has no sign."""
     cells = column.table.column(column.index).cast(TEXT).fill_null("").dictionary_encode()
-    words = pc.utf8_lower(cells.dictionary)
+    words = pc.utf8_lower(pc.utf8_normalize(cells.dictionary, "NFKC"))
     meanings = [(_UP, 1), (_DOWN, -1), (_NO, 0), (_YES, np.inf)]
     if column.role == "verdict":
         meanings = [(_NO, 0), (_YES, np.inf), (_UP, 1), (_DOWN, -1)]
