@@ -122,6 +122,8 @@ def _terms(table: Table, tool: Tool, options: ReadOptions, notes: list[str]) -> 
     used = {ids, names, genes, source, sign and sign.index, *table.named(tool.clusters)}
     given = options.group_column and table.find_all(options.group_column, "`group_column`")
     for index in given if options.group_column else sorted({*range(len(table.names))} - used):
+        if not given and len(set(table.sample(index))) > 150:
+            continue
         group = labels(table, index).to_numpy(zero_copy_only=False)[terms.index]
         if given or _names_lists(table, index, terms, group):
             terms = terms.assign(group=(terms["group"] + " " + group).str.strip())

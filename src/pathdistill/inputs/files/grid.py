@@ -176,10 +176,17 @@ def _split_line(line: str, separator: str) -> list[str]:
 
 
 def _split_plain(text: str, separator: str) -> pa.LargeListArray:
-    lines = pc.split_pattern(pa.array([text], TEXT), "\n").flatten()
     if separator == " ":
+        lines = pc.split_pattern(pa.array([text], TEXT), "\n").flatten()
         return pc.utf8_split_whitespace(pc.utf8_trim_whitespace(lines)).cast(_ROWS)
-    return pc.split_pattern(lines, separator or "\n").cast(_ROWS)
+    # Nothing is copied: each cell keeps its separator, turned into a space that is trimmed later.
+    data = np.frombuffer(bytearray(text + "\n", "utf-8"), np.uint8)
+    ends = np.flatnonzero((data == ord("\n")) | (data == ord(separator or "\n")))
+    rows, data[ends] = np.r_[0, np.flatnonzero(data[ends] == ord("\n")) + 1], ord(" ")
+    buffers = pa.py_buffer(np.r_[0, ends + 1]), pa.py_buffer(data)
+    return pa.LargeListArray.from_arrays(
+        rows, pa.LargeStringArray.from_buffers(len(ends), *buffers)
+    )
 
 
 def _split_quoted(text: str, separator: str) -> pa.LargeListArray:

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from pathdistill.inputs.files.cells import blank_missing, squeezed, unified
+from pathdistill.inputs.files.grid import TEXT
 from pathdistill.inputs.tables import headings
 from pathdistill.inputs.tables.comparisons import Comparison
 from pathdistill.inputs.tables.table import Table
@@ -58,11 +59,12 @@ def split_rows(table: Table, columns: list[int], rows: Rows) -> dict[str, Rows]:
     """In the table's order. If its rows are mixed, as by p-value, in natural order: 2h, 10h."""
     if not columns:
         return {"": rows}
-    parts = [pd.Series(labels(table, index).take(rows), dtype="str") for index in columns]
-    labelled = parts[0].str.cat(parts[1:], sep=" ").str.strip() if parts[1:] else parts[0]
-    codes, names = pd.factorize(labelled.replace("", "no group"))
+    parts = [labels(table, index).take(rows) for index in columns]
+    labelled = pc.binary_join_element_wise(*parts, pa.scalar(" ", TEXT)).dictionary_encode()
+    codes = labelled.indices.to_numpy().astype(np.intp)
+    names = [name.strip() or "no group" for name in labelled.dictionary.to_pylist()]
     steps = np.unique((codes[:-1] * len(names) + codes[1:])[np.diff(codes) != 0])
-    places = labelled.groupby(codes).indices
+    places = pd.Series(codes).groupby(codes).indices
     groups = {name: rows[places[code]] for code, name in enumerate(names)}
     return (
         groups if len(steps) <= len(names) else {n: groups[n] for n in sorted(groups, key=_natural)}
@@ -73,18 +75,19 @@ def without_copies(
     table: Table, found: Comparison, genes: Rows, groups: dict[str, Rows]
 ) -> Rows | None:
     """The distinct rows, if the groups repeat one test beside their own means or such."""
-    rows = np.concatenate(list(groups.values()))
-    if len(groups) < 2 or not found.p or len(np.unique(found.p.values[rows])) > 0.6 * len(rows):
+    if len(groups) < 2 or not found.p:
         return None
+    first, second, *_ = sorted(groups.values(), key=len, reverse=True)
 
-    def firsts(columns: Iterable[int]) -> Rows:
-        cells = pd.DataFrame({i: _codes(table, i) for i in columns} | {-1: genes}).iloc[rows]
-        return cells.drop_duplicates().index.to_numpy()
+    def firsts(columns: Iterable[int], rows: Rows) -> Rows:
+        cells = {index: table.column(index).take(rows).to_pandas() for index in columns}
+        return rows[~pd.DataFrame(cells | {-1: genes[rows]}).duplicated()]
 
-    tests, others = firsts(found.columns), table.measured_columns([])
-    is_one_test = len(tests) <= 1.1 * max(map(len, groups.values()))
-    others = [index for index in others if len(set(table.sample(index))) > len(groups)]
-    return np.sort(tests) if is_one_test and len(firsts(others)) > 1.5 * len(tests) else None
+    if (tests := len(firsts(found.columns, both := np.r_[first, second]))) > 1.02 * len(first):
+        return None
+    others = [i for i in table.measured_columns([]) if len(set(table.sample(i))) > len(groups)]
+    is_copied = len(firsts(others, both)) > 1.5 * tests
+    return np.sort(firsts(found.columns, np.concatenate([*groups.values()]))) if is_copied else None
 
 
 def labels(table: Table, index: int) -> pa.Array:
