@@ -32,7 +32,7 @@ from pathdistill.inputs.files.sources import (
 )
 from pathdistill.inputs.files.workbook import read_grid
 from pathdistill.inputs.lists.typed import (
-    has_bullets,
+    has_no_columns,
     labelled_lists,
     looks_like_gmt,
     typed_entries,
@@ -183,7 +183,7 @@ def _grid_body(grid: Grid, options: ReadOptions, finder: GeneFinder) -> Body | N
     """None for a typed list."""
     if _names_columns(options):
         return grid_table(grid, header=not str(options.gene_column or "1").isdecimal())
-    if has_bullets(grid):
+    if has_no_columns(grid, finder) and grid.suffix not in (".gmt", ".gmx"):
         return None
     if grid.suffix == ".gmt" or looks_like_gmt(grid, finder):
         return _by_name(row_sets(grid, finder.missing_genes))

@@ -45,10 +45,15 @@ def typed_entries(grid: Grid, finder: GeneFinder) -> tuple[list[str], list[str]]
     return entries, heading
 
 
-def has_bullets(grid: Grid) -> bool:
-    """Lines of a bullet or a number, a tab and an entry, with no header for these two."""
+def has_no_columns(grid: Grid, finder: GeneFinder) -> bool:
+    """Though it has separators: each line is a bullet and an entry, or genes run on past them."""
     rows = [row for row in map(present, grid.head) if len(row) > 1]
-    return bool(rows) and all(len(row) == 2 and _MARK.fullmatch(row[0]) for row in rows)
+    if rows and all(len(row) == 2 and _MARK.fullmatch(row[0]) for row in rows):
+        return True
+    cells = [cell for row in grid.head[:10] for cell in present(row[:20])]
+    words = re.findall(r'[^\s",;]+', " ".join(cells))
+    is_run_on = len(words) > len(cells) and not (finder.as_is or any(map(looks_numeric, words)))
+    return is_run_on and bool(rows) and finder.share(words) == 1
 
 
 def labelled_lists(grid: Grid, finder: GeneFinder) -> dict[str, list[str]]:
