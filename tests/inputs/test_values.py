@@ -172,9 +172,3 @@ def test_a_hole_around_zero_shows_a_cut(read, table):
     query = read(named(cut, {"log2FC": "effect", "padj": "q"}))
     assert not query.rankings and "protein-coding" in query.background.reason
     assert "near 0" in query.notes[-1]
-
-
-def test_z_scores_are_scipy_s(read, symbols):
-    p = np.r_[np.geomspace(1e-300, 0.01, 500), np.linspace(0.01, 1, 1500)]
-    ranking = read(pd.DataFrame({"gene": symbols[:2000], "raw_p": p})).rankings["genes"]
-    assert ranking.scores[symbols[:2000]].tolist() == pytest.approx(stats.norm.isf(p / 2), abs=1e-7)

@@ -126,8 +126,7 @@ def _floor(p: Floats) -> float:
 
 
 def _z_scores(p: Floats) -> Floats:
-    """Two-sided. SciPy's ndtri costs more to import than all the reading, and z is nearly linear
-    in the root of -log p, so a table of it is exact to 1e-7."""
-    roots = np.geomspace(np.sqrt(np.log(2)), 27.2, 8000)
-    table = list(map(NormalDist().inv_cdf, np.exp(-(roots**2)).tolist()))
-    return np.abs(np.interp(np.sqrt(-np.log(np.clip(p, _floor(p), 1) / 2)), roots, table))
+    """Two-sided. SciPy's ndtri would cost more to import than this does to run."""
+    tails, known = np.clip(p, _floor(p), 1) / 2, ~np.isnan(p)
+    tails[known] = list(map(NormalDist().inv_cdf, tails[known].tolist()))
+    return np.abs(tails)
