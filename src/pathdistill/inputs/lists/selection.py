@@ -20,6 +20,7 @@ DEFAULT_TOP = 500  # of a table with no p-values, and at most a tenth of its row
 _SHORTEST_RANKING = 1000  # a shorter table with no p-values is itself the list
 _LONGEST_LIST = 5000
 _GENOME = 20_000  # about the size of the background that a cut-down table gets
+_PLAINLY_NAMED = re.compile("raw|nominal|(un|non)(adj|corr)|svalue")
 _FEWEST_MARKERS = 100  # fewer genes than this hold too few whole pathways to be a background
 
 
@@ -42,8 +43,8 @@ class Selection:
         self._check_options()
         self.whole_groups = self._whole_groups()
         self.is_whole = 2 * len(self.whole_groups) >= len(results.groups)
-        self.tested = self._tested()
         self.max_p = options.max_p or (None if options.top else DEFAULT_MAX_P)
+        self.tested = self._tested()
         self.top = options.top or self._default_top()
         self.capped = False
         self.lists = [each for group in results.groups for each in self._lists(group)]
@@ -227,13 +228,10 @@ class Selection:
                 )
 
     def _whole_groups(self) -> list[str]:
-        if not (self.found.p or self.found.verdict or self.options.whole):
-            chooses = (
-                self.options.top
-                or self.options.min_effect is not None
-                or self.results.table.detected
-            )
-            if not self._has_ranking() or self._longest < (100 if chooses else _SHORTEST_RANKING):
+        options, found = self.options, self.found
+        if not (found.p or found.verdict or options.whole):
+            is_sure = options.top or options.min_effect is not None or self.results.table.detected
+            if not self._has_ranking() or self._longest < (100 if is_sure else _SHORTEST_RANKING):
                 return []
         return [name for name, cause in self.results.cuts.items() if not cause]
 
@@ -250,19 +248,15 @@ class Selection:
             tested = rows[~np.isnan(p.values[rows])]
             ordered = tested[np.argsort(p.values[tested])]
             adjusted[ordered] = q_values(p.values[ordered])
-        cut = options.max_p or DEFAULT_MAX_P
-        if (options.max_p or not options.top) and ((adjusted <= cut) != (p.values <= cut))[
-            tested
-        ].any():
+        if self.max_p and ((adjusted <= self.max_p) != (p.values <= self.max_p))[tested].any():
             self._check_heading(p, tested)
-        return found.adjusted or Measure(
-            f"Benjamini-Hochberg adjusted {p.name}", adjusted, p.column
-        )
+        name = f"Benjamini-Hochberg adjusted {p.name}"
+        return found.adjusted or Measure(name, adjusted, p.column)
 
     def _check_heading(self, p: Measure, rows: Rows) -> None:
         """Ask, if adjusted p-values are called raw or raw ones adjusted."""
         column, size = p.column, self.found.effect or self.found.score
-        if column.rank < 0 or re.search("raw|nominal|(un|non)(adj|corr)|svalue|prob", column.words):
+        if column.rank < 0 or _PLAINLY_NAMED.search(column.words) or p.name.startswith("1 - "):
             return
         # Rows that are alike have like p-values, which are then no plateau.
         alike = abs(size.values) if size else self.results.entries.codes

@@ -122,18 +122,21 @@ def _comparison(table: Table, block: Block, named: Block) -> Comparison:
         adjusted, raw = (_beside_verdict(p, verdict, named) for p in (adjusted, raw))
     if adjusted or (raw and not table.format.trusts_marks):
         verdict = None
+    name = min(block, key=blocks.preference).subject if block else ""
+    return _with_sign(table, Comparison(name, adjusted, raw, verdict, effect, score), words, named)
+
+
+def _with_sign(table: Table, found: Comparison, words: Measure | None, named: Block) -> Comparison:
+    p, effect, way, score = found.p, found.effect, found.effect, found.score
     leads = table.format.sign_from == "statistic"
-    is_signed = bool(
-        score and (leads or (score.values < 0).any() or _T_OR_Z.fullmatch(score.column.words))
+    is_signed = score and (
+        leads or (score.values < 0).any() or _T_OR_Z.fullmatch(score.column.words)
     )
-    way = effect
     if effect and effect.column not in named and not (effect.values < 0).any():
-        told = words or (
-            score if score and has_both_signs(score.values) and effect.column.is_fold else None
+        way = words or (
+            score if score and effect.column.is_fold and has_both_signs(score.values) else None
         )
-        way = told or (
-            effect if effect.column.rank < 0 else signs.sign_of_sizes(effect, raw or adjusted)
-        )
+        way = way or (effect if effect.column.rank < 0 else signs.sign_of_sizes(effect, p))
         effect = effect._replace(values=effect.values * np.sign(way.values)) if way else effect
     elif effect and words and effect.column not in named and disagree(effect.values, words.values):
         if words.column not in named:
@@ -142,27 +145,21 @@ def _comparison(table: Table, block: Block, named: Block) -> Comparison:
     if score and score.column in named:
         leads = not blocks.of(named, ["effect"])
     elif score and not (leads and not named):
-        leads = False
-        score = _checked_score(score, is_signed, raw or adjusted, effect or words, named)
+        leads, score = False, _checked_score(score, bool(is_signed), p, effect or words, named)
     signed = score if is_signed else None
     sign = _first_known([signed, way, words] if leads else [way, words, signed])
-    if (
-        not sign
-        and (p := raw or adjusted)
-        and has_both_signs(logs := table.numbers(p.column.index))
-    ):
+    if not sign and p and has_both_signs(logs := table.numbers(p.column.index)):
         sign = Measure(p.column.label, logs, p.column)  # A log p-value may carry the effect's sign.
-    name = min(block, key=blocks.preference).subject if block else ""
-    return Comparison(name, adjusted, raw, verdict, effect, score, sign, bool(signed))
+    return replace(found, effect=effect, score=score, sign=sign, score_is_signed=bool(signed))
 
 
 def _is_chance_of_change(p: Measure, size: Measure | None) -> bool:
     """As NOISeq's prob is. It runs the wrong way: the larger, the more the gene changed."""
     if (p.column.words and not p.column.is_doubtful) or not len(chances := known(p.values)):
         return False
-    is_telling = size and len(chances) >= FEWEST and following(size.values, p.values) < -0.4
-    return bool(
-        is_telling or (p.column.words.startswith(("prob", "pp")) and np.median(chances) > 0.7)
+    is_high = p.column.words.startswith(("prob", "pp")) and bool(np.median(chances) > 0.7)
+    return is_high or bool(
+        size and len(chances) >= FEWEST and following(size.values, p.values) < -0.4
     )
 
 
