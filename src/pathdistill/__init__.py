@@ -4,10 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from pathdistill._version import __version__
-from pathdistill.errors import InputError
+from pathdistill.errors import InputError, InputWarning
 
 if TYPE_CHECKING:
     from pathdistill.api import (
+        causes,
         cluster_pathways,
         consolidate,
         distill,
@@ -25,9 +26,11 @@ if TYPE_CHECKING:
 
 __all__ = [
     "InputError",
+    "InputWarning",
     "Reference",
     "Result",
     "__version__",
+    "causes",
     "cluster_pathways",
     "consolidate",
     "distill",

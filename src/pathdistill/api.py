@@ -7,8 +7,9 @@ from typing import Any, NamedTuple, TypeVar, Unpack
 import pandas as pd
 import pyarrow as pa
 
-from pathdistill.analysis.columns import to_frame
+from pathdistill.analysis.columns import stacked, to_frame
 from pathdistill.analysis.concepts.groupings import cluster_table
+from pathdistill.analysis.evidence.causes import causes_by_origin, caveat
 from pathdistill.analysis.evidence.many_lists import enrichment_frame
 from pathdistill.analysis.experiment.reading import Experiment
 from pathdistill.analysis.experiment.request import Request
@@ -20,9 +21,12 @@ from pathdistill.analysis.run.notes import (
     selection_notes,
 )
 from pathdistill.analysis.run.pipeline import run_pipeline
-from pathdistill.analysis.run.runner import Outcomes, analyse, with_needs
+from pathdistill.analysis.run.runner import ANALYSES, Outcomes, analyse
 from pathdistill.errors import InputError
+from pathdistill.inputs.enrichment_results.columns import EnrichedTermsError
 from pathdistill.inputs.enrichment_results.terms import read_tool_results
+from pathdistill.inputs.files.sources import settled
+from pathdistill.inputs.lists.parts import as_scores
 from pathdistill.inputs.reading import Input
 from pathdistill.inputs.sets import read_sets
 from pathdistill.options import DE_NOVO_METHODS, OPTIONS, Options
@@ -62,7 +66,7 @@ def run(
     progress: Progress = silent,
     **options: Unpack[Options],
 ) -> Result:
-    """Run every analysis that the input allows.
+    """Run every analysis that the input allows. A table of enriched terms is distilled.
 
     Args:
         {genes}
@@ -83,7 +87,14 @@ def run(
         {netpea}
     """
     request = Request.of(reference, options, progress)
-    return Result.of(run_pipeline(Experiment.of_lists(request, genes, background, matrix, groups)))
+    genes = None if genes is None else settled(genes)  # so that an open file can be read twice
+    try:
+        experiment = Experiment.of_lists(request, genes, background, matrix, groups)
+    except EnrichedTermsError:
+        if genes is None or matrix is not None:
+            raise
+        return distill(genes, reference=reference, progress=progress, **options)
+    return Result(**run_pipeline(experiment))
 
 
 @_documented
@@ -146,6 +157,7 @@ def consolidate(
     genes: Input,
     background: Input | None = None,
     *,
+    summary: bool = False,
     reference: Reference | None = None,
     progress: Progress = silent,
     **options: Unpack[Options],
@@ -154,10 +166,12 @@ def consolidate(
 
     Args:
         {genes}
+        summary: Give one row for each concept, with those that only the network or the whole
+            table finds.
         {common}
 
     Returns:
-        The `concepts` table, with one row for each pathway of each concept.
+        The `concepts` table, with one row for each pathway of each concept, or `summary`.
 
     Example:
         >>> table = consolidate(["MDM2", "CDKN1A", "BAX", "DDB2", "GADD45A"])
@@ -166,7 +180,8 @@ def consolidate(
     References:
         {distiller} The method "themes" is our own: see docs/methods.md.
     """
-    return _list_table("concepts", genes, background, Request.of(reference, options, progress))
+    name = "summary" if summary else "concepts"
+    return _list_table(name, genes, background, Request.of(reference, options, progress))
 
 
 @_documented
@@ -238,14 +253,59 @@ def rank_enrich(
     request = Request.of(reference, options, progress)
     experiment = Experiment.of_whole_tables(request, scores, groups, background)
     name = "rank_concepts" if concepts else "rank"
+    if concepts:  # they are the experiment's, so they need its lists too
+        if isinstance(scores, pd.Series) and scores.dtype.kind in "iuf":
+            scores, reading = as_scores(scores, request.reading)
+            request = replace(request, reading=reading)
+        genes, matrix = (scores, None) if groups is None else (None, scores)
+        experiment = Experiment.of_lists(request, genes, background, matrix, groups)
     outcomes = analyse(experiment, ["rank", name])
     outcomes.require(name)
     test = request.settings.rank_method
     walks = test in ("network", "combined")
     shuffles = test == "gsea" or (walks and groups is not None)
     used = ["rank_method", "control", *["restart"] * walks, *["permutations", "seed"] * shuffles]
+    used += ANALYSES[name].options * concepts
     notes = [*ranking_notes(outcomes), *analysis_notes(experiment, outcomes), *request.unused(used)]
     return _noted(outcomes.table(name, experiment.query.many_origins), notes)
+
+
+@_documented
+def causes(
+    genes: Input | None = None,
+    background: Input | None = None,
+    *,
+    matrix: Input | None = None,
+    groups: Input | None = None,
+    reference: Reference | None = None,
+    progress: Progress = silent,
+    **options: Unpack[Options],
+) -> pd.DataFrame:
+    """Infer what happened to the cells, from the genes that each cause raises and lowers.
+
+    Args:
+        {genes}
+        matrix: Expression by gene and sample, in place of `genes`.
+        groups: The group of each sample of `matrix`.
+        {common}
+
+    Returns:
+        The `causes` table, the surest first. Only the rows that are `called` stand out.
+
+    Example:
+        >>> causes(["MDM2", "CDKN1A", "BAX", "DDB2", "GADD45A"]).cause[0]
+        'p53'
+    """
+    request = Request.of(reference, options, progress)
+    experiment = Experiment.of_lists(request, genes, background, matrix, groups)
+    request, query = experiment.request, experiment.query
+    if not (footprints := experiment.footprints):
+        raise InputError(f"No causes are built in for {query.species} genes. Give `regulons`.")
+    found = causes_by_origin(footprints, experiment)
+    notes = [*reading_notes(experiment), *footprints.notes, *(each.note for each in found.values())]
+    notes += [caveat(footprints), *request.unused(["causes", "control"])]
+    table = stacked({origin: each.table for origin, each in found.items()}, query.many_origins)
+    return _noted(table, filter(None, dict.fromkeys(notes)))
 
 
 @_documented
@@ -307,7 +367,7 @@ def distill(
     files: Any = [] if gmt is None else gmt if type(gmt) in (list, tuple) else [gmt]
     sets = [read_sets(each) for each in files]
     results = read_tool_results(table, request.reading.format, request.reading.sheet, sets)
-    return Result.of(distil(results, request))
+    return Result(**distil(results, request))
 
 
 def rank_result(
@@ -321,7 +381,7 @@ def rank_result(
 ) -> Result:
     """For the app: what `rank_enrich` finds, as a result with a report."""
     request = Request.of(reference, options, progress)
-    return Result.of(run_pipeline(Experiment.of_whole_tables(request, scores, groups, background)))
+    return Result(**run_pipeline(Experiment.of_whole_tables(request, scores, groups, background)))
 
 
 class Preview(NamedTuple):
@@ -360,14 +420,15 @@ def _list_table(
     name: str, genes: Input, background: Input | None, request: Request
 ) -> pd.DataFrame:
     experiment = Experiment.of_lists(request, genes, background)
-    if name == "enrichment" and experiment.query.many:
+    lists = experiment.query.lists
+    if name == "enrichment" and len(lists) > 2 and not any(each.is_our_cut for each in lists):
         outcomes = Outcomes()
         frame, outcomes.problems[name] = enrichment_frame(experiment.context(), experiment.lists)
     else:
         outcomes = analyse(experiment, [name, "network"] if name == "network_concepts" else [name])
         outcomes.require(name)
         frame = to_frame(outcomes.table(name, experiment.query.many))
-    used = {option for analysis in with_needs([name]) for option in analysis.options}
+    used = set(ANALYSES[name].options)
     if "concepts" in used and request.settings.method in DE_NOVO_METHODS:
         used.add("tree")
     notes = [*selection_notes(experiment), *analysis_notes(experiment, outcomes)]

@@ -3,3 +3,7 @@
 
 class InputError(ValueError):
     """Something that the user must mend. The message names the cause and, if it can, the fix."""
+
+
+class InputWarning(UserWarning):
+    """Something about the input changes the result, such as entries that were not recognised."""

@@ -21,7 +21,9 @@ RankMethod: TypeAlias = Literal["combined", "directional", "network", "gsea"]
 LIST_METHODS = ("themes", "enrichment", "weighted")  # these group one list's pathways
 DE_NOVO_METHODS = ("membership", "goslim", "ppi")  # these cluster all pathways, whatever the list
 Linkage: TypeAlias = Literal["ward", "average", "complete", "single"]
-Topic: TypeAlias = Literal["data", "table", "tests", "concepts", "tree", "walk", "samples", "work"]
+Topic: TypeAlias = Literal[
+    "data", "table", "tests", "concepts", "tree", "walk", "samples", "causes", "work"
+]
 
 
 @dataclass(frozen=True)
@@ -89,6 +91,9 @@ class Options(TypedDict, total=False):
     network: Annotated[Any, Option(
         "data", "Network", "An installed network, or a file of pairs or SIF.",
         unset="STRING", metavar="NAME|FILE")]
+    regulons: Annotated[Any, Option(
+        "causes", "Regulons", "Signed, weighted targets in place of the built-in causes: an "
+        "installed name, or a file.", metavar="NAME|FILE")]
     species: Annotated[str | None, Option(
         "data", "Species", "The organism of the genes, by name or NCBI taxon.",
         unset="from the identifiers", metavar="NAME|TAXON")]
@@ -126,6 +131,9 @@ class Options(TypedDict, total=False):
     direction: Annotated[Direction | None, Option(
         "table", "Direction", "With each, raised and lowered genes are two lists; both pools them.",
         unset="each; up for markers")]
+    contrast: Annotated[str | None, Option(
+        "table", "Contrast", "What \"up\" means, for figures and paragraphs.",
+        unset="from the table", metavar="TEXT")]
 
     min_size: Annotated[int | None, Option(
         "tests", "Smallest pathway", "The fewest background genes that a tested pathway has.", 5,

@@ -3,9 +3,11 @@
 import hashlib
 import json
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from pathdistill._version import __version__
 from pathdistill.analysis.run.private_paths import remembered_location
 from pathdistill.analysis.run.provenance import RECORD_FORMAT
 from pathdistill.api import run
@@ -13,7 +15,6 @@ from pathdistill.errors import InputError
 from pathdistill.progress import Progress, silent
 from pathdistill.reference.loading import load_reference
 from pathdistill.result import Result
-from pathdistill.results.migration import current_options, implied_inputs
 
 
 def repeat(record: str | os.PathLike[str], *, progress: Progress = silent, **moved: Any) -> Result:
@@ -23,7 +24,7 @@ def repeat(record: str | os.PathLike[str], *, progress: Progress = silent, **mov
         record: A run.json, or the folder that holds it.
         progress: Called with (task, done, total) during long work.
         **moved: Inputs that have moved or were no files, as `genes`, `background`, `gmt`,
-            `network`, `matrix` or `groups`. Their content must be the same as before.
+            `network`, `regulons`, `matrix` or `groups`. Their content must be the same as before.
 
     Example:
         >>> again = repeat("results", genes="archive/genes.txt")
@@ -34,10 +35,15 @@ def repeat(record: str | os.PathLike[str], *, progress: Progress = silent, **mov
         earlier = json.loads(path.read_bytes())
         if earlier["format"] > RECORD_FORMAT:
             raise InputError(f"{path} was written by a newer pathdistill. Upgrade to repeat it.")
+        if earlier["format"] == 1:
+            raise InputError(
+                f"{path} was written by pathdistill {earlier['version']}, which did not record all "
+                "its settings. Install that version to repeat it, or run the analysis anew."
+            )
         if earlier["background"] is None:
             raise InputError(f"{path} is of a whole-table test alone. Use `pathdistill rank`.")
-        options, pins = current_options(earlier), [release["pin"] for release in earlier["data"]]
-        inputs = _inputs(earlier, implied_inputs(earlier) | moved, path.absolute().parent)
+        options, pins = dict(earlier["options"]), [release["pin"] for release in earlier["data"]]
+        inputs = _inputs(earlier, _named_inputs(earlier) | moved, path.absolute().parent)
     except InputError:
         raise
     except (OSError, ValueError, KeyError, TypeError) as error:
@@ -47,7 +53,7 @@ def repeat(record: str | os.PathLike[str], *, progress: Progress = silent, **mov
     reference = load_reference(
         options.pop("sources"), inputs.pop("gmt", None), inputs.pop("network", network), pins=pins
     )
-    result = run(**inputs, **options, reference=reference, progress=progress)
+    result = run(**(options | inputs), reference=reference, progress=progress)
     if changed := _checksums(earlier) ^ _checksums(result.record):
         roles = ", ".join(sorted({role for role, _ in changed}))
         raise InputError(f"The content of an input is not what {path} records: {roles}.")
@@ -57,7 +63,19 @@ def repeat(record: str | os.PathLike[str], *, progress: Progress = silent, **mov
             f"does, so the run cannot be repeated exactly. Run it anew, or repeat it with "
             f"{earlier['version']}."
         )
-    return result
+    if earlier["version"] == __version__:
+        return result
+    note = (
+        f"This repeats a run of pathdistill {earlier['version']} with its options and data. "
+        f"The version differs ({__version__}), so results may too: see the changelog."
+    )
+    return replace(result, record=result.record | {"notes": [note, *result.record["notes"]]})
+
+
+def _named_inputs(record: dict[str, Any]) -> dict[str, str]:
+    """The background "genome" is no file."""
+    by_name = any(each["role"] == "background" and not each["sha256"] for each in record["inputs"])
+    return {"background": "genome"} if by_name else {}
 
 
 def _list_sizes(record: dict[str, Any]) -> list[int]:
@@ -72,20 +90,12 @@ def _inputs(record: dict[str, Any], moved: dict[str, Any], folder: Path) -> dict
     inputs = {role: found if len(found) > 1 else found[0] for role, found in paths.items()} | moved
 
     # Files that were given under names keep them, also after a move.
-    names, files = _list_names(record), inputs.get("genes")
+    names = [each["key"] for each in record["inputs"] if each["role"] == "genes" and each["name"]]
+    files = inputs.get("genes")
     files = [files] if isinstance(files, str | os.PathLike) else files
     if isinstance(files, list) and len(files) == len(names) and all(names):
         inputs["genes"] = dict(zip(names, files, strict=True))
     return inputs
-
-
-def _list_names(record: dict[str, Any]) -> list[str]:
-    files = [each for each in record["inputs"] if each["role"] == "genes" and each["name"]]
-    if record["format"] > 1:
-        return [each["key"] for each in files]
-    # Format 1 holds only the names of the lists, which are "file's name: group" for a table.
-    names = [each["name"].partition(": ")[0] for each in record["lists"] if each["entries"]]
-    return list(dict.fromkeys(names)) if len(files) > 1 else []
 
 
 def _find(recorded: dict[str, str], folder: Path) -> Path:

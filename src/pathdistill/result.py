@@ -3,18 +3,20 @@
 import os
 from collections.abc import Iterable
 from dataclasses import fields
+from numbers import Integral
 from pathlib import Path
 
 from pathdistill.analysis.run.private_paths import remember_locations
-from pathdistill.options import checked
+from pathdistill.errors import InputError
+from pathdistill.options import DE_NOVO_METHODS
 from pathdistill.outputs.figures.figure import Artist, Figure, figure_formats, place_of
 from pathdistill.outputs.files.contents import contents
 from pathdistill.outputs.files.folder import last_whole, write_folder
 from pathdistill.outputs.report.page import headline, report_pieces, summary_html
 from pathdistill.outputs.text.methods_text import methods_paragraph
-from pathdistill.outputs.text.results_text import results_paragraph
 from pathdistill.results.archive import ARCHIVE, read_archive
 from pathdistill.results.tables import ResultTables
+from pathdistill.wording import series
 
 
 class Result(ResultTables):
@@ -79,26 +81,28 @@ class Result(ResultTables):
         Example:
             >>> result.figure("dotplot", top=15, width=85).save("dotplot.pdf")
         """
-        checked({"clusters": clusters})
-        numbers = {"clusters": clusters, "concept": concept, "top": top}
+        numbers = {"concept": concept, "top": top}
+        for key, value in numbers.items():
+            if not isinstance(value, Integral | None):
+                raise InputError(f"{key} must be one whole number, not {value!r}.")
         options = {key: int(value) for key, value in numbers.items() if value is not None}
-        return Artist(self).draw(
-            name,
-            place_of(self.record, list_name),
-            width,
-            method=method,
-            pathway=pathway,
-            centre=centre,
-            **options,
-        )
+        grouping = method or self.record["options"]["method"]
+        if clusters is not None and grouping not in DE_NOVO_METHODS:
+            raise InputError(
+                f"Only the de novo methods take `clusters`: {series(DE_NOVO_METHODS)}."
+            )
+        artist, place = Artist(self.regrouped(grouping, clusters)), place_of(self.record, list_name)
+        return artist.draw(name, place, width, pathway=pathway, centre=centre, **options)
 
     def methods(self) -> str:
         """A paragraph for a manuscript: versions, data dates, background and citations."""
         return methods_paragraph(self)
 
     def results(self, origin: str | None = None) -> str:
-        """A paragraph for a manuscript that states what was found: by default, in every list."""
-        return results_paragraph(self, origin)
+        """A paragraph for a manuscript that states what was found: in one table or list, or by
+        default across them all."""
+        place = None if origin is None else place_of(self.record, origin)
+        return Artist(self).results(place)
 
     def html(self) -> str:
         """The whole report, as `save` writes it."""

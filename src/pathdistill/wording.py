@@ -23,3 +23,10 @@ def sample(names: Iterable[str], most: int = 8) -> str:
 def series(items: list[str]) -> str:
     """As in "a, b and c"."""
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def direction_words(kind: str) -> dict[str, str]:
+    """For the genes of an experiment of this kind."""
+    if kind == "screen":
+        return {"up": "enriched", "down": "depleted"}
+    return {"up": "raised", "down": "lowered"}

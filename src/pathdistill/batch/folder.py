@@ -1,11 +1,13 @@
 """A batch on disk: batch.json and, for each table, a folder of numbered parts.
 
-A chunk's part of `problems` is written last, and marks the chunk as done.
+A chunk's part of `problems` is written last. It marks the chunk as done, and notes the sizes of its
+other parts.
 """
 
 import json
 import math
 import os
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,12 +18,14 @@ import pandas as pd
 import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 
+from pathdistill._version import __version__
 from pathdistill.analysis.columns import to_frame
 from pathdistill.analysis.run.provenance import RECORD_FORMAT
-from pathdistill.errors import InputError
+from pathdistill.errors import InputError, InputWarning
 from pathdistill.files import PARTIAL_SUFFIX, replacing
 
 PROBLEMS = "problems"
+PARTS = b"parts"
 _MANIFEST = "batch.json"
 _LOCK = ".batch.lock"
 
@@ -46,7 +50,9 @@ class Batch:
 
 
 def load_batch(folder: str | os.PathLike[str]) -> Batch:
-    """Open a finished batch. It needs neither its input nor any reference data.
+    """Open a finished batch, or what another version finished of one.
+
+    It needs neither its input nor any reference data.
 
     Args:
         folder: What `run_batch` or `pathdistill batch` wrote.
@@ -57,9 +63,13 @@ def load_batch(folder: str | os.PathLike[str]) -> Batch:
     path = Path(folder).expanduser()
     if (manifest := read_manifest(path)) is None:
         raise InputError(f"{path} is not a batch: it has no {_MANIFEST}.")
-    if not is_finished(path, manifest):
+    if is_finished(path, manifest):
+        return Batch(path, manifest["lists"], [])
+    if manifest["version"] == __version__:
         raise InputError(f"The batch in {path} is not finished. The same command resumes it.")
-    return Batch(path, manifest["lists"], [])
+    note = f"This batch is not finished, and only pathdistill {manifest['version']} can resume it."
+    warnings.warn(note, InputWarning, stacklevel=2)
+    return Batch(path, manifest["lists"], [note])
 
 
 def read_manifest(folder: Path) -> dict[str, Any] | None:
@@ -81,11 +91,18 @@ def write_manifest(folder: Path, manifest: Mapping[str, Any]) -> None:
 
 
 def is_done(folder: Path, chunk: int) -> bool:
-    return _part(folder, PROBLEMS, chunk).exists()
+    """Whether the chunk was finished, and still has every part that it had then."""
+    try:
+        noted = pq.read_schema(_part(folder, PROBLEMS, chunk)).metadata or {}
+    except (OSError, ValueError):
+        return False
+    sizes = json.loads(noted.get(PARTS, "{}"))  # earlier formats noted none
+    parts = ((_part(folder, table, chunk), size) for table, size in sizes.items())
+    return all(path.exists() and path.stat().st_size == size for path, size in parts)
 
 
 def is_finished(folder: Path, manifest: Mapping[str, Any]) -> bool:
-    chunks = math.ceil(manifest["lists"] / manifest["lists_per_chunk"])
+    chunks = manifest.get("chunks") or math.ceil(manifest["lists"] / manifest["lists_per_chunk"])
     return all(is_done(folder, chunk) for chunk in range(chunks))
 
 

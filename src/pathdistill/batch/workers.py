@@ -1,6 +1,7 @@
 """Works through the chunks of a batch: here, in local processes, or on other machines."""
 
 import gc
+import json
 import os
 import pickle
 import signal
@@ -16,11 +17,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from pathdistill.analysis.columns import TEXT
-from pathdistill.analysis.evidence.whole_table.testing import WholeTable
 from pathdistill.analysis.experiment.context import Context
+from pathdistill.analysis.experiment.whole_table import WholeTable
 from pathdistill.analysis.run.private_paths import without_folders
 from pathdistill.analysis.run.runner import run_analyses
-from pathdistill.batch.folder import PROBLEMS
+from pathdistill.batch.folder import PARTS, PROBLEMS
 from pathdistill.inputs.query import GeneList
 from pathdistill.memo import Memo
 
@@ -46,10 +47,10 @@ class Job(NamedTuple):
             for each in reversed(self.tables)
             for name, why in outcomes.problems[each].items()
         }
-        tables[PROBLEMS] = pa.table(
-            {"list": pa.array(problems, TEXT), "problem": pa.array(problems.values(), TEXT)}
-        )
-        return {name: _parquet(table) for name, table in tables.items() if table is not None}
+        files = {name: _parquet(table) for name, table in tables.items() if table is not None}
+        columns = {"list": pa.array(problems, TEXT), "problem": pa.array(problems.values(), TEXT)}
+        sizes = json.dumps({name: len(content) for name, content in files.items()})
+        return files | {PROBLEMS: _parquet(pa.table(columns, metadata={PARTS: sizes}))}
 
 
 def finished_chunks(

@@ -22,6 +22,7 @@ _COMMANDS = [
     tables.concepts,
     tables.network,
     tables.rank,
+    tables.causes,
     tables.clusters,
     tables.genes,
     run.batch,

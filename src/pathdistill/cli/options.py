@@ -18,6 +18,7 @@ gene_files = click.argument("genes", nargs=-1, required=True, metavar="GENES..."
 background = click.option(
     "--background", metavar="FILE", help="The genes that could have been in the list, or genome."
 )
+matrix = click.option("--matrix", metavar="FILE", help="Expression by gene and sample.")
 groups = click.option(
     "--groups", metavar="FILE", help="Each sample's group and any covariates: a table or CLS."
 )
@@ -62,7 +63,7 @@ def flags(*names: str) -> Callable[[F], F]:
 
 def analysis(*more: Topic) -> Callable[[F], F]:
     """The flags that every analysis takes, and those of some `more` topics."""
-    left_out = {"concepts", "samples"} - set(more)
+    left_out = {"concepts", "samples", "causes"} - set(more)
 
     def apply(command: F) -> F:
         taken = {each.name for each in getattr(command, "__click_params__", ())}
@@ -95,7 +96,7 @@ def check_output_is_no_input(output: Path | None, values: dict[str, Any]) -> Non
     named = [
         *values.get("genes", ()),
         *values["gmt"],
-        *map(values.get, (*_FILE_OPTIONS, "network")),
+        *map(values.get, (*_FILE_OPTIONS, "network", "regulons")),
     ]
     if output and any(text and Path(text).resolve() == output.resolve() for text in named):
         raise InputError(f"{output} is an input. Choose another name for the output.")

@@ -17,7 +17,7 @@ from pathdistill.wording import count
 if TYPE_CHECKING:
     from pathdistill.result import Result
 
-_INPUTS = {"genes", "background", "gmt", "network", "matrix", "groups"}
+_INPUTS = {"genes", "background", "gmt", "network", "regulons", "matrix", "groups"}
 _PROBLEMS_SHOWN = 10
 
 
@@ -50,14 +50,10 @@ def _figures(command: options.F) -> options.F:
 @click.option(
     "--repeat", metavar="RUN.JSON", help="Repeat an earlier run with its options and data."
 )
-@click.option(
-    "--matrix",
-    metavar="FILE",
-    help="Expression by gene and sample, for heat maps and the rank test.",
-)
+@options.matrix
 @options.groups
 @_figures
-@options.analysis("concepts", "samples")
+@options.analysis("concepts", "samples", "causes")
 def run(
     output: Path,
     example: bool,
@@ -104,7 +100,7 @@ def run(
 @click.argument("results", metavar="RESULTS")
 @_folder_output("pathdistill-results")
 @_figures
-@options.flags("format", "sheet", "gmt", "species", "alpha")
+@options.flags("format", "sheet", "gmt", "species", "alpha", "contrast")
 def distill(
     results: str, output: Path, figures: str | None, figure_width: float | None, **values: Any
 ) -> None:

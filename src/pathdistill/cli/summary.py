@@ -9,14 +9,16 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from pathdistill.analysis.columns import significant_rows
+from pathdistill.analysis.concepts.tables import COUNTS
 from pathdistill.cli.terminal import console, grid, printable
 from pathdistill.results.tables import ResultTables
-from pathdistill.wording import count
+from pathdistill.wording import count, direction_words
 
 _CONCEPTS = 8
 _CONCEPTS_PER_DIRECTION = 5
 _OTHER_ROWS = 3
 _LISTS = 12
+_UNEXPLAINED = 10
 _NOTES = 6
 _NAMES = re.compile(r"[^:]*\([\d,]+\): ")
 
@@ -27,7 +29,7 @@ def print_summary(result: ResultTables, folder: Path) -> None:
     if len({each["origin"] for each in record["lists"]}) > 1:
         parts += _comparison(result)
     else:
-        parts += [*_overlap(result), *_network(result), *_rank(result)]
+        parts += [*_causes(result), *_lists(result), *_tests(result)]
     for part in [*parts, ""]:
         screen.print(part)
     screen.print(_line("Report", f"{folder / 'report.html'} (the tables are beside it)"))
@@ -72,6 +74,7 @@ def _input(record: dict[str, Any]) -> list[RenderableType]:
         *([_line("Format", f"{formats}.")] if formats else []),
         _line("Genes", f"{read}. Selection: {record['selection']}."),
         _line("Background", f"{count(background['size'], 'gene')}, {background['reason']}."),
+        *([_line("Null", f"{null}.")] if (null := record["pathways"]["null"]) else []),
         _line("Data", ", ".join(data) + "."),
     ]
 
@@ -80,116 +83,110 @@ def _of_list(table: pd.DataFrame, name: str) -> pd.DataFrame:
     return table[table["list"] == name] if "list" in table else table
 
 
-def _first_rows(concepts: pd.DataFrame) -> pd.DataFrame:
-    """One row for each concept: that of its best pathway."""
-    key = [column for column in ("list", "concept") if column in concepts]
-    sizes = concepts.groupby(key)["pathway_id"].transform("size")
-    return concepts.assign(pathways=sizes).drop_duplicates(key)
+def _called(causes: pd.DataFrame) -> list[str]:
+    called = causes[causes["called"]]
+    return [f"{row.cause} {row.direction or 'responded'}" for row in called.itertuples()]
 
 
-def _hits(table: pd.DataFrame, rule: str) -> str:
-    tested = count(table["pathway_id"].nunique(), "pathway")
-    return f"{table.loc[table['significant'], 'pathway_id'].nunique():,} of {tested} at {rule}"
+def _causes(result: ResultTables) -> list[RenderableType]:
+    if result.causes is None:
+        return []
+    if not (called := _called(result.causes)):
+        return [_heading("No cause stands out.")]
+    genes = " ".join(result.causes["genes"].iloc[0].split(";")[:_UNEXPLAINED])
+    return [
+        _heading(f"Likely cause: {'; '.join(called)}"),
+        Text(printable(f"Inferred from its footprint: {genes}")),
+    ]
 
 
-def _rows(table: pd.DataFrame, columns: dict[str, str], most: int) -> RenderableType:
-    """The first rows, under the headers that `columns` maps to. Names and genes get the width."""
-    headers = list(columns.values())
-    shown = table[list(columns)].head(most).itertuples(index=False)
-    name = columns.get("concept_name") or columns["name"]
-    return grid(
-        headers, ([*row[:-1], row[-1].replace(";", " ")] for row in shown), [name, headers[-1]]
-    )
-
-
-def _overlap(result: ResultTables) -> list[RenderableType]:
+def _lists(result: ResultTables) -> list[RenderableType]:
     """The one list, or the raised and the lowered genes of one table."""
     parts: list[RenderableType] = []
-    lists, rule = result.record["lists"], result.record["pathways"]["significance"]
+    lists = result.record["lists"]
     for each in lists:
-        title = "Overlap"
+        title = count(each["genes"], "gene")
         if each["direction"]:
-            title = f"{each['direction'].capitalize()}, {count(each['genes'], 'gene')}"
-            title += f" (up means {each['contrast']})" if each["contrast"] and not parts else ""
-        table, concepts = (_of_list(t, each["name"]) for t in (result.enrichment, result.concepts))
-        if each["problem"] or not each["genes"]:
+            word = direction_words(each["kind"])[each["direction"]]
+            title = f"{word.capitalize()}, {title}"
+            title += (
+                f" ({word} means {each['contrast']})"
+                if each["contrast"] and each["direction"] == "up"
+                else ""
+            )
+        if each["problem"]:
             parts.append(_heading(f"{title}. {each['problem']}"))
-        elif table["significant"].any():
-            most = _CONCEPTS if len(lists) == 1 else _CONCEPTS_PER_DIRECTION
-            left = len(_of_list(result.left_over, each["name"]))
-            title += f": {_hits(table, rule)}" + (f", {left:,} in no concept" if left else "")
-            parts += _concepts(title, _first_rows(concepts), most)
+        elif len(concepts := _of_list(result.summary, each["name"])):
+            parts += _concepts(
+                title, concepts, _CONCEPTS if len(lists) == 1 else _CONCEPTS_PER_DIRECTION
+            )
+            parts += _unexplained(_of_list(result.members, each["name"]), each["is_ranked"])
         else:
-            tested = count(len(table), "pathway")
-            parts.append(_heading(f"{title}: nothing is significant among {tested} at {rule}."))
-            columns = {"name": "Best, but not significant", "p_value": "p", "q_value": "q"}
-            if len(best := table[table["overlap"] > 0]):
-                parts.append(_rows(best, columns | {"genes": "Genes"}, _OTHER_ROWS))
+            parts += _nothing(title, _of_list(result.enrichment, each["name"]))
     return parts
 
 
 def _concepts(title: str, concepts: pd.DataFrame, most: int) -> list[RenderableType]:
-    columns = {"concept": "#", "concept_name": "Concept", "concept_size": "Genes"}
-    columns |= {"pathways": "Pathways", "q_value": "Best q", "leading_genes": "Leading genes"}
     more = f" (the first {most})" if len(concepts) > most else ""
-    heading = _heading(f"{title}; {count(len(concepts), 'concept')}{more}")
-    return [heading, _rows(concepts, columns, most)]
+    rows = [
+        [
+            row["concept"],
+            row["concept_name"],
+            row["q_value"],
+            row["concept_size"],
+            ", ".join(test.split()[-1] for test, column in COUNTS.items() if row[column]),
+            row["leading_genes"].replace(";", " "),
+        ]
+        for row in concepts.head(most).to_dict("records")
+    ]
+    headers = ["#", "Concept", "q", "Genes", "Found by", "Leading genes"]
+    return [
+        _heading(f"{title}: {count(len(concepts), 'concept')}{more}"),
+        grid(headers, rows, ["Concept", "Leading genes"]),
+    ]
 
 
-def _network(result: ResultTables) -> list[RenderableType]:
-    if result.network is None:
-        return []
-    key = [column for column in ("list", "pathway_id") if column in result.network]
-    by_overlap = result.enrichment[[*key, "significant"]].rename(columns={"significant": "seen"})
-    hits = result.network_concepts.merge(by_overlap, how="left")
-    only = hits[~hits["seen"].astype(bool)].sort_values(["few_genes", "log10_p"])
-    rule = result.record["network"]["significance"]
-    missed = only["pathway_id"].nunique()
-    heading = _heading(f"Network: {_hits(result.network, rule)}; {missed:,} that overlap missed")
-    if only.empty:
-        return [heading]
-    name, facts = "name", {"overlap": "Overlap", "q_value": "q"}
-    if only["concept"].any():  # a pathway's own name is often a disease that holds the genes
-        only = _first_rows(only[only["concept"] > 0])
-        name, facts = "concept_name", {"pathways": "Pathways", "q_value": "Best q"}
-    only = only.assign(
-        supports=[f"#{number}" if number else "" for number in only["supports"]],
-        links=only["links"].map(_routes_first),
+def _unexplained(members: pd.DataFrame, is_ranked: bool) -> list[RenderableType]:
+    genes = members.loc[members["concept"] == 0, "gene"].tolist()
+    which = (
+        ", the strongest being" if is_ranked else ", such as" if len(genes) > _UNEXPLAINED else ":"
     )
-    columns = {name: "Found only by the network"}
-    columns |= {key: key.capitalize() for key in ("direction", "supports") if any(only[key])}
-    return [heading, _rows(only, columns | facts | {"links": "Through"}, _OTHER_ROWS)]
+    text = f"{count(len(genes), 'gene')} in no concept{which} {' '.join(genes[:_UNEXPLAINED])}"
+    return [Text(printable(text))] if genes else []
 
 
-def _routes_first(links: str) -> str:
-    """The routes from outside a pathway are what overlap cannot see."""
-    return "; ".join(sorted(links.split("; "), key=lambda link: link.endswith("(member)")))
-
-
-def _rank(result: ResultTables) -> list[RenderableType]:
-    if result.rank is None:
-        return []
-    heading = _heading(
-        f"Whole table: {_hits(result.rank, result.record['pathways']['significance'])}"
+def _nothing(title: str, tests: pd.DataFrame) -> list[RenderableType]:
+    if tests["significant"].any():
+        return [_heading(f"{title}: the significant pathways form no concept.")]
+    heading = _heading(f"{title}: nothing is significant by overlap, and there is no concept.")
+    best = tests.loc[tests["overlap"] > 0, ["name", "p_value", "q_value", "genes"]].head(
+        _OTHER_ROWS
     )
-    if not result.rank_concepts["concept"].any():
-        columns = {"name": "Best, but not significant", "direction": "Direction", "q_value": "q"}
-        return [heading, _rows(result.rank, columns | {"genes": "Driven by"}, _OTHER_ROWS)]
-    columns = {"concept_name": "Concept", "direction": "Direction", "q_value": "Best q"}
-    rest = _first_rows(result.rank_concepts[result.rank_concepts["concept"] > 0])
-    concepts = rest[rest["direction"] != ""].drop_duplicates("direction")
-    rest = rest[~rest["concept"].isin(concepts["concept"])].head(_OTHER_ROWS + 1 - len(concepts))
-    shown = pd.concat([concepts, rest]).sort_values(
-        "log10_p"
-    )  # each direction's best is among them
-    return [heading, _rows(shown, columns | {"concept_genes": "Driven by"}, len(shown))]
+    rows = [[*row[:-1], row[-1].replace(";", " ")] for row in best.itertuples(index=False)]
+    headers = ["Best, but not significant", "p", "q", "Genes"]
+    return [heading, grid(headers, rows, [headers[0], "Genes"])] if rows else [heading]
+
+
+def _hits(result: ResultTables) -> dict[str, pd.DataFrame]:
+    tests = {"Overlap": result.enrichment, "Whole table": result.rank, "Network": result.network}
+    return {name: significant_rows(table) for name, table in tests.items() if table is not None}
+
+
+def _tests(result: ResultTables) -> list[RenderableType]:
+    """A pathway counts once for each list, as in the tables and the report."""
+    counts = ", ".join(f"{name.lower()} {len(rows):,}" for name, rows in _hits(result).items())
+    left = f" Of those by overlap, {len(result.left_over):,} are in no concept." * bool(
+        len(result.left_over)
+    )
+    return [
+        "",
+        _line(f"Pathways at {result.record['pathways']['significance']}", f"{counts}.{left}"),
+    ]
 
 
 def _comparison(result: ResultTables) -> list[RenderableType]:
-    lists = result.record["lists"]
-    tests = {"Overlap": result.enrichment, "Network": result.network, "Whole table": result.rank}
-    tests = {name: significant_rows(table) for name, table in tests.items() if table is not None}
-    concepts = result.concepts[result.concepts["significant"]].drop_duplicates(["list", "concept"])
+    lists, tests = result.record["lists"], _hits(result)
+    concepts = result.summary[result.summary["significant"]]
     leading = concepts.groupby("list")["concept_name"].agg("; ".join)
 
     def hits(test: str, each: dict[str, Any]) -> int:
@@ -203,13 +200,15 @@ def _comparison(result: ResultTables) -> list[RenderableType]:
             each["name"],
             each["genes"],
             *("" if each["problem"] else hits(test, each) for test in tests),
-            each["problem"] or leading.get(each["name"], "nothing is significant"),
+            each["problem"] or leading.get(each["name"], "no concept"),
         ]
         for each in lists[:_LISTS]
     ]
-    shared = count(result.shared_concepts["concept"].nunique(), "shared concept")
     more = f" (the first {_LISTS} lists)" if len(lists) > _LISTS else ""
+    by_origin = () if result.causes is None else result.causes.groupby("list", sort=False)
+    causes = [f"{name}: {', '.join(called)}" for name, own in by_origin if (called := _called(own))]
     return [
-        _heading(f"Pathways at {result.record['pathways']['significance']}, in {shared}{more}"),
+        *([_heading(f"Likely causes. {'; '.join(causes[:_LISTS])}")] if causes else []),
+        _heading(f"Pathways at {result.record['pathways']['significance']}, and concepts{more}"),
         grid(["List", "Genes", *tests, "Leading concepts"], rows, ["Leading concepts"]),
     ]

@@ -27,6 +27,7 @@ def enrich(output: Path | None, **values: Any) -> None:
 @click.command()
 @options.gene_files
 @options.table_output
+@click.option("--summary", is_flag=True, help="Give one row for each concept, from all the tests.")
 @options.analysis("concepts")
 def concepts(output: Path | None, **values: Any) -> None:
     """Distil a list's pathways into concepts."""
@@ -57,6 +58,18 @@ def rank(output: Path | None, **values: Any) -> None:
     the null shuffles the sample labels.
     """
     _write(lambda genes, **given: pathdistill.rank_enrich(genes, **given), output, values)
+
+
+@click.command()
+@click.argument("genes", nargs=-1, metavar="GENES...")
+@options.table_output
+@options.matrix
+@options.groups
+@options.flags("control")
+@options.analysis("causes")
+def causes(output: Path | None, **values: Any) -> None:
+    """Infer what happened to the cells."""
+    _write(pathdistill.causes, output, values)
 
 
 @click.command()
@@ -93,4 +106,6 @@ def _write(
         say(note)
     if "significant" in table and not table["significant"].any():
         say("Nothing is significant.")
+    if "called" in table and not table["called"].any():
+        say("No cause stands out.")
     write_table(table, output)

@@ -1,10 +1,9 @@
-// The figures without a browser. outputs/figure.py calls these functions.
+// The figures and the results paragraph without a browser. outputs/figures/figure.py calls these functions.
 
-import { drawFigure, FIGURES, isGrouped, possibleFigures } from "./figures/catalogue.js";
+import { drawFigure, FIGURES, possibleFigures } from "./figures/catalogue.js";
 import { Undrawable } from "./figures/common.js";
-import { distinct } from "./model/collections.js";
-import { findGrouping } from "./model/concepts.js";
 import { readPage } from "./model/page.js";
+import { comparisonParagraph, pageParagraph } from "./model/paragraphs.js";
 import { readStudy } from "./model/study.js";
 
 const opened = { study: null, page: null };
@@ -17,6 +16,13 @@ export function openPage(number, json) {
   opened.page = readPage(opened.study, number, JSON.parse(json));
 }
 
+export function resultsText(ofAll) {
+  const { study, page } = opened;
+  return ofAll && study.pages.length > 1 && study.storedShared
+    ? comparisonParagraph(study)
+    : pageParagraph(page);
+}
+
 const findList = (number) => opened.page.lists.find((list) => list.number === number);
 
 /** The figures that the open page, or one of its lists, can draw, with what each is `of`. */
@@ -27,16 +33,11 @@ export function listFigures(list) {
 }
 
 /** The figure as SVG and as marks, or why it cannot be drawn. */
-export function drawByName(name, { list, method, clusters, ...options }) {
+export function drawByName(name, { list, ...options }) {
   const { study, page } = opened;
   try {
-    const chosen = {
-      ...options,
-      list: findList(list),
-      grouping: findGrouping(study, method, clusters),
-    };
+    const chosen = { ...options, list: findList(list), grouping: study.grouping };
     check(name, chosen);
-    study.grouping = chosen.grouping ?? study.groupings[0];
     const { drawing, caption, data } = drawFigure(name, page, chosen);
     return {
       svg: drawing.svg(FIGURES.get(name).title),
@@ -51,8 +52,8 @@ export function drawByName(name, { list, method, clusters, ...options }) {
   }
 }
 
-function check(name, { list, grouping, top, concept, pathway }) {
-  const { study, page } = opened;
+function check(name, { list, top, concept, pathway }) {
+  const { page } = opened;
   const [figure, possible] = [FIGURES.get(name), possibleFigures(page, list)];
   const refuse = (message) => {
     throw new Undrawable(message.trim());
@@ -61,10 +62,6 @@ function check(name, { list, grouping, top, concept, pathway }) {
     refuse(
       `This result has no figure "${name}". It has: ${possible.join(", ")}. ${(list ?? page.lists[0])?.problem ?? ""}`,
     );
-  if (isGrouped(figure) && !grouping) {
-    const methods = distinct(study.groupings.map((each) => each.method));
-    refuse(`The methods are ${methods.join(", ")}. Only the de novo ones take clusters.`);
-  }
   if (top !== undefined && !figure.top) refuse(`"${name}" takes no top.`);
   if (top < 1 || top > figure.most) refuse(`top must be from 1 to ${figure.most} for "${name}".`);
   if (concept !== undefined && !figure.ofConcept)

@@ -2,7 +2,7 @@
 
 import { fileName } from "./model/format.js";
 import { readStudy } from "./model/study.js";
-import { conceptSets, conceptTable } from "./views/exports.js";
+import { conceptSets, conceptTable, reportWithChoices } from "./views/exports.js";
 import { Report } from "./views/shell.js";
 import { unpackBlock } from "./widgets/blocks.js";
 import { useChoicesOf } from "./widgets/memory.js";
@@ -15,16 +15,6 @@ const blankPage = document.documentElement.cloneNode(true);
 function embeddedBlock(number) {
   const packed = atob(document.querySelectorAll(".block")[number].textContent);
   return unpackBlock(new Uint8Array(packed.length).map((_, at) => packed.charCodeAt(at)));
-}
-
-/** This file again, opening with the reader's names and grouping. */
-function copyOfReport({ study, grouping }) {
-  blankPage.querySelector("#report").dataset.choices = JSON.stringify({
-    names: study.names,
-    grouping: grouping.key,
-  });
-  // eslint-disable-next-line no-restricted-properties -- This only reads the markup.
-  return new Blob(["<!doctype html>\n", blankPage.outerHTML], { type: "text/html" });
 }
 
 function downloads(report) {
@@ -44,11 +34,11 @@ function downloads(report) {
     },
   ];
   const copy = {
-    label: "This report, with your names",
+    label: "This report, with your changes",
     name: name("report", "html"),
-    make: () => copyOfReport(report),
+    make: () => reportWithChoices(blankPage, report),
   };
-  return study.hasLists ? [...ofConcepts, copy] : [copy];
+  return [...ofConcepts, copy];
 }
 
 async function start() {

@@ -5,37 +5,35 @@ from typing import NamedTuple
 import numpy as np
 
 from pathdistill.methods import fisher
-from pathdistill.methods.arrays import Floats, Floats32, Ints, Sets, roots
-from pathdistill.methods.explanation import main_contributors
+from pathdistill.methods.arrays import Floats, Ints, Sets, roots
 from pathdistill.methods.significance import best_first
 
 _ROWS_AT_ONCE = 512
-_EXPLAINED_SHARE = 0.5
 
 
-class Concepts(NamedTuple):
-    concept: Ints  # of each set, counted from 0
-    representatives: Ints  # the set that stands for each concept
+class Groups(NamedTuple):
+    group: Ints  # of each set, counted from 0
+    representatives: Ints  # the set that stands for each group
 
 
-def from_labels(labels: Ints) -> Concepts:
+def from_labels(labels: Ints) -> Groups:
     """Number groups by their first set, which represents them."""
     _, first, group = np.unique(labels, return_index=True, return_inverse=True)
-    return Concepts(np.argsort(np.argsort(first))[group], np.sort(first))
+    return Groups(np.argsort(np.argsort(first))[group], np.sort(first))
 
 
-def concept_genes(hits: Sets, concepts: Concepts) -> Sets:
-    """Each concept's genes, those in most of its sets first."""
-    keys = concepts.concept[hits.owners] * hits.width + hits.members
+def group_genes(hits: Sets, groups: Groups) -> Sets:
+    """Each group's genes, those in most of its sets first."""
+    keys = groups.group[hits.owners] * hits.width + hits.members
     keys, counts = np.unique(keys, return_counts=True)
     order = np.argsort(-counts, kind="stable")
     owners, genes = np.divmod(keys[order], max(hits.width, 1))
-    return Sets.from_pairs(owners, genes, (len(concepts.representatives), hits.width))
+    return Sets.from_pairs(owners, genes, (len(groups.representatives), hits.width))
 
 
 def by_enrichment(
     sets: Sets, genes: Ints, list_size: int, background: int, threshold: float
-) -> tuple[Concepts, Floats]:
+) -> tuple[Groups, Floats]:
     """Pathway Distiller's procedure 1, with each representative's log p when it was picked.
 
     The sets are cut to the background. The two sizes count genes that have no number too.
@@ -55,7 +53,7 @@ def by_enrichment(
             concept[(concept < 0) & (log_p > np.log(threshold) + 1e-12)] = len(representatives) - 1
         left = np.flatnonzero(concept < 0)
         if not len(left):
-            return Concepts(concept, np.array(representatives, np.intp)), log_p[representatives]
+            return Groups(concept, np.array(representatives, np.intp)), log_p[representatives]
         pick = int(left[best_first(log_p[left])[0]])
         concept[pick] = len(representatives)
         representatives.append(pick)
@@ -81,7 +79,7 @@ def gene_weights(hits: Sets, genes: Ints, whole: Sets, network: Sets) -> Floats:
     return np.log2(np.maximum(links - expected, 0) + 2)
 
 
-def by_weight(hits: Sets, weights: Floats) -> Concepts:
+def by_weight(hits: Sets, weights: Floats) -> Groups:
     """Procedure 2. Every set links to its best partner, and the components are the concepts."""
     from scipy.sparse import hstack
 
@@ -106,30 +104,3 @@ def by_weight(hits: Sets, weights: Floats) -> Concepts:
     # Each component holds one pair of mutual partners. Make the better of the two its root.
     mutual = partner[partner] == own
     return from_labels(roots(np.where(mutual, np.minimum(own, partner), partner)))
-
-
-def by_evidence(evidence: Floats32) -> Concepts:
-    """Procedure 1's idea for tests that need no overlap. Rows are sets, columns are genes.
-
-    The best set left claims the genes that give most of its evidence. A set joins the concepts so
-    far once their genes give half of its own, and goes to the one that explains most of it.
-    """
-    shares = evidence / np.maximum(evidence.sum(axis=1, keepdims=True), 1e-30)
-    concept = np.full(len(shares), -1)
-    closest = np.zeros(len(shares), np.intp)
-    explained, most = np.zeros(len(shares)), np.zeros(len(shares))
-    unclaimed = np.ones(shares.shape[1], dtype=bool)
-    representatives: list[int] = []
-    while len(left := np.flatnonzero(concept < 0)):
-        claimed = main_contributors(shares[left[:1]]).members
-        share = shares[:, claimed].sum(axis=1)
-        closest[share > most] = len(representatives)
-        most = np.maximum(most, share)
-        explained += shares[:, claimed[unclaimed[claimed]]].sum(axis=1)
-        unclaimed[claimed] = False
-
-        joining = left[explained[left] >= _EXPLAINED_SHARE]
-        concept[joining] = closest[joining]
-        concept[left[0]] = len(representatives)
-        representatives.append(int(left[0]))
-    return Concepts(concept, np.array(representatives, np.intp))

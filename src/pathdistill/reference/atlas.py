@@ -13,8 +13,8 @@ from pathdistill.memo import Memo
 from pathdistill.methods import denovo, ranked
 from pathdistill.methods.arrays import Floats, Floats32, Ints, Mask, Sets
 from pathdistill.methods.walk import Walk
+from pathdistill.methods.words import Rarity
 from pathdistill.progress import Progress
-from pathdistill.reference.words import Rarity
 from pathdistill.store import cache
 
 MOST_PATHWAYS_IN_A_TREE = 20_000  # 3 GB of distances

@@ -58,19 +58,6 @@ class ReferenceData:
             releases += [find("genes", "genes").release, find("orthologs", "orthologs").release]
         return list(dict.fromkeys(releases))
 
-    @cached_property
-    def vocabulary(self) -> Atlas | None:
-        """The organism's databases that are not tested, for naming concepts."""
-        if not self._untested:
-            return None
-        sources = list(map(SourceSets.stored, self._untested))
-        labels, sets = assembly.pooled(sources, self._finder(self.genes.symbols))
-        return Atlas(self.genes.symbols, labels, sets, None, None)
-
-    @property
-    def vocabulary_releases(self) -> list[Release]:
-        return [stored.release for stored in self._untested]
-
     def gene_ids(self, symbols: Sequence[str]) -> list[str]:
         """Stable ids: HGNC:11998, MGI:98834, NCBIGene:105242430, or STRING's 511145.b0002."""
         if self.matcher.genes is None:
@@ -85,12 +72,6 @@ class ReferenceData:
             return releases.default_sources(species)
         found = (releases.find(name, "pathways", species) for name in self.choice.sources)
         return list(dict.fromkeys(found))
-
-    @cached_property
-    def _untested(self) -> list[StoredRelease]:
-        tested = {stored.release.source for stored in self._tested}
-        found = self.choice.releases.vocabulary(self.genes.species, tested)
-        return found if self.matcher.genes else []
 
     @cached_property
     def _stored_network(self) -> StoredRelease | None:

@@ -66,17 +66,6 @@ class Releases:
                 installed.find(name)
         return [stored for stored in self._collections(species) if not stored.release.opt_in]
 
-    def vocabulary(self, species: Species, tested: set[str]) -> list[StoredRelease]:
-        """The databases that are not tested. A run's whole record pins all that it used."""
-        is_record = species.data_set("genes") in self._pinned
-        return [
-            stored
-            for stored in self._collections(species)
-            if stored.release.source not in tested
-            and stored.release.citation  # a user's own sets have none
-            and (not is_record or stored.release.name in self._pinned)
-        ]
-
     def _collections(self, species: Species) -> list[StoredRelease]:
         found = (self._all[name] for name in sorted(self._all))
         return [

@@ -12,11 +12,11 @@ import pyarrow.parquet as pq
 from pathdistill.analysis.columns import to_arrow, to_frame
 from pathdistill.analysis.run.private_paths import locations_of, without_private_paths
 from pathdistill.errors import InputError
-from pathdistill.results.migration import current_record, current_tables
+from pathdistill.results.migration import migrated
 from pathdistill.results.tables import TABLES, ResultTables
 
 ARCHIVE = "result.pathdistill"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 _INDEX = "index.json"
 _ROWS_AT_ONCE = 100_000
@@ -42,10 +42,13 @@ def read_archive(path: Path) -> ResultTables:
             index = json.loads(archive.read(_INDEX))
             if index["format"] <= FORMAT_VERSION:
                 tables = {name: _frame(archive.read(f"{name}.parquet")) for name in index["tables"]}
-                record, locations = index["record"], {}
-                if index["format"] == 1:
-                    tables, locations = current_tables(tables), locations_of(record["inputs"])
-                    record = without_private_paths(current_record(record))
+                record, tables = migrated(index["format"], index["record"], tables)
+                locations = {}
+                if index["format"] == 1:  # which named the folders of its inputs
+                    record, locations = (
+                        without_private_paths(record),
+                        locations_of(record["inputs"]),
+                    )
                 return ResultTables(record, locations, **tables)
     except (FileNotFoundError, NotADirectoryError) as error:
         raise InputError(

@@ -18,8 +18,9 @@ class ByList:
         if self._table is not None and "list" in self._table.column_names:
             self._runs, runs = {}, pc.run_end_encode(self._table["list"].combine_chunks())
             bounds = pairwise([0, *runs.run_ends.to_pylist()])
+            rows = self._table.drop_columns("list")
             for name, (start, end) in zip(runs.values.to_pylist(), bounds, strict=True):
-                self._runs.setdefault(name, []).append(self._table[start:end])
+                self._runs.setdefault(name, []).append(rows[start:end])
 
     def get(self, name: str) -> pa.Table | None:
         """None if the analysis was not run, or gave no row for this list."""

@@ -1,145 +1,131 @@
-"""Changes to a finished result, made from its own tables: other groupings, and other names."""
+"""Changes that a user makes to the concepts of a finished result."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from pathdistill.analysis.columns import split_genes, to_arrow, to_frame
-from pathdistill.analysis.concepts.concept_table import Grouping, concept_table
-from pathdistill.analysis.concepts.groupings import cut_tree
+from pathdistill.analysis.columns import stacked, to_frame
+from pathdistill.analysis.concepts import tables
+from pathdistill.analysis.concepts.concept import TESTS, Concept, Evidence
 from pathdistill.errors import InputError
-from pathdistill.methods import consolidation
-from pathdistill.methods.arrays import undirected
-from pathdistill.options import DE_NOVO_METHODS, checked
+from pathdistill.options import LIST_METHODS
+from pathdistill.results.concepts import Answers, Fields, ListReader, concept_tables
 from pathdistill.wording import examples
 
-Fields = dict[str, Any]  # those of a result that change
-
-
-def regrouped(result: Fields, method: str, clusters: int | None) -> Fields:
-    checked({"method": method, "clusters": clusters})
-    options = result["record"]["options"]
-    changed = options | {"method": method}
-    if method in DE_NOVO_METHODS and clusters:
-        changed |= {"clusters": int(clusters), "similarity": None}
-    if changed == options:
-        return {}
-    if result["enrichment"] is None:
-        raise InputError("This result has no gene list, so there is nothing to group again.")
-
-    if method in DE_NOVO_METHODS:
-        concepts = _from_tree(result, changed)
-    else:
-        concepts = _from_consolidations(result, method)
-    key = [column for column in ("list", "pathway_id") if column in concepts]
-    hits = result["enrichment"][result["enrichment"]["significant"]]
-    placed = pd.MultiIndex.from_frame(hits[key]).isin(pd.MultiIndex.from_frame(concepts[key]))
-    # The numbers that point at the earlier concepts no longer mean anything.
-    pointers = {"network_concepts": "supports", "rank_concepts": "supports"}
-    pointers["comparison"] = "own_concept"
-    return {
-        **{t: result[t].assign(**{c: 0}) for t, c in pointers.items() if result[t] is not None},
-        "record": result["record"] | {"options": changed, "renamed": False},
-        "concepts": concepts,
-        "left_over": hits[~placed].reset_index(drop=True),
-    }
-
-
-def _from_consolidations(result: Fields, method: str) -> pd.DataFrame:
-    stored = result["consolidations"]
-    if stored is None or method not in result["record"]["groupings"]:
-        raise InputError(f'This result was made without `method="{method}"`. Run it again.')
-    rows = stored[stored["method"] == method].drop(columns=["method", "cut"])
-    return rows.merge(result["enrichment"], how="left")[result["concepts"].columns]
-
-
-def _from_tree(result: Fields, options: Mapping[str, Any]) -> pd.DataFrame:
-    trees, pathways, enrichment = result["trees"], result["pathways"], result["enrichment"]
-    if trees is None:
-        raise InputError("This result has no trees, as it knows only some genes of each term.")
-    merges = trees.loc[trees["method"] == options["method"], ["left", "right", "height", "count"]]
-    leaves = pd.Index(pathways.loc[pathways["in_trees"], "pathway_id"])
-    if merges.empty and len(leaves) > 1:
-        raise InputError(f"This result has no tree by {options['method']}. Run it again with that.")
-    clusters = cut_tree(merges.to_numpy(np.float64), options["clusters"], options["similarity"])
-
-    rows = enrichment[(enrichment["overlap"] > 0) & enrichment["pathway_id"].isin(leaves)]
-    tables = []
-    for each in result["record"]["lists"]:
-        own = rows[rows["list"] == each["name"]] if "list" in rows else rows
-        table = to_arrow(own.drop(columns="list", errors="ignore"))
-        hits, genes = split_genes(table["genes"])
-        concepts = consolidation.from_labels(clusters[leaves.get_indexer(own["pathway_id"])])
-        edges = None
-        if result["record"]["network"]:
-            places = pd.Index(genes.to_pylist()).get_indexer
-            a, b = (places(result["interactions"][end]) for end in ("gene_a", "gene_b"))
-            inside = (a >= 0) & (b >= 0)
-            edges = undirected(a[inside], b[inside], len(genes))
-        grouping = Grouping.of_pathways(table, np.arange(len(table)), hits, concepts)
-        table = concept_table(table, grouping, genes, each, edges).table
-        tables.append(table.add_column(0, "list", pa.repeat(each["name"], len(table))))
-    concepts_frame = to_frame(pa.concat_tables(tables))
-    return concepts_frame[result["concepts"].columns]
+Edit = Callable[[dict[int, Concept], Evidence], None]  # changes one list's concepts, by number
 
 
 def renamed(result: Fields, names: Mapping[int, str], list_name: str | None) -> Fields:
-    lists = {each["name"]: each for each in result["record"]["lists"]}
-    if list_name is None and len(lists) == 1:
-        [list_name] = lists
-    if list_name not in lists:
-        raise InputError(f"Give `list_name` as one of the result's lists: {examples(lists, 12)}.")
-    owner = lists[list_name]
-    main = "rank_concepts" if result["concepts"] is None else "concepts"
-    tables = {name: table.copy() for name in _NAMED if (table := result[name]) is not None}
+    def rename(concepts: dict[int, Concept], evidence: Evidence) -> None:
+        for number, name in names.items():
+            concepts[number] = _renamed(
+                concepts[number], _label(name, f"name of concept {number}"), evidence
+            )
 
-    def rows(table: str, column: str, number: int) -> pd.Series:
-        frame = tables[table]
-        chosen = frame[column] == number
-        if table == "rank_concepts" and owner["direction"]:
-            chosen &= frame["direction"] == owner["direction"]
-        if table == "consolidations":
-            chosen &= frame["method"] == result["record"]["options"]["method"]
-        subject = owner["origin" if table == "rank_concepts" else "name"]
-        return chosen & (frame["list"] == subject) if "list" in frame else chosen
+    return _edited(result, list_name, names, rename)
 
-    for number, name in names.items():
-        if not isinstance(name, str) or not name.strip():
-            raise InputError(f"The new name of concept {number} must be some text, not {name!r}.")
-        if not (own := rows(main, "concept", number)).any():
+
+def _renamed(concept: Concept, name: str, evidence: Evidence) -> Concept:
+    """The name of one of its own pathways brings that pathway's q-value."""
+    others = [each for each in dict.fromkeys([concept.name, *concept.other_names]) if each != name]
+    concept = replace(concept, name=name, other_names=others)
+    for test in TESTS:
+        if ids := concept.pathways.get(test):
+            names = tables.rows_of(evidence.tables[test], ids)["name"].to_pylist()
+            if name in names:
+                return replace(concept, term=ids[names.index(name)], test=test)
+    return concept
+
+
+def merged(result: Fields, numbers: Iterable[int], list_name: str | None) -> Fields:
+    numbers = list(dict.fromkeys(numbers))
+    if len(numbers) < 2:
+        raise InputError("To merge concepts, give the numbers of two or more.")
+
+    def merge(concepts: dict[int, Concept], evidence: Evidence) -> None:
+        whole, parts = concepts[numbers[0]], [concepts.pop(number) for number in numbers[1:]]
+        for part in parts:
+            for test, pathways in part.pathways.items():
+                whole = whole.joined_by(test, pathways, part.genes)
+        others = list(dict.fromkeys([*(part.name for part in parts), *whole.other_names]))
+        concepts[whole.number] = replace(
+            whole, other_names=others, interactions=float("nan"), connectivity_p=float("nan")
+        )
+
+    return _edited(result, list_name, numbers, merge)
+
+
+def without(result: Fields, numbers: Iterable[int], list_name: str | None) -> Fields:
+    numbers = list(dict.fromkeys(numbers))
+
+    def drop(concepts: dict[int, Concept], evidence: Evidence) -> None:
+        for number in numbers:
+            del concepts[number]
+
+    return _edited(result, list_name, numbers, drop)
+
+
+def labelled(result: Fields, contrast: str, origin: str | None) -> Fields:
+    record, contrast = result["record"], _label(contrast, "contrast")
+    origins = list(dict.fromkeys(each["origin"] for each in record["lists"]))
+    if origin is not None and origin not in origins:
+        raise InputError(f"Give `origin` as one of these: {examples(origins, 12)}.")
+    changed = {
+        part: [
+            each | {"contrast": contrast} if origin in (None, each[key]) else each
+            for each in record[part]
+        ]
+        for part, key in (("lists", "origin"), ("rankings", "name"))
+    }
+    fields: Fields = {"record": record | changed}
+    if (rank := result["rank"]) is not None:
+        chosen = (
+            rank["list"] == origin if origin and "list" in rank else pd.Series(True, rank.index)
+        )
+        fields["rank"] = rank.assign(contrast=rank["contrast"].mask(chosen, contrast))
+    result = result | fields
+    return fields | _with_answers(result, ListReader(result).answers())
+
+
+def _label(text: object, what: str) -> str:
+    if not isinstance(text, str) or not text.strip():
+        raise InputError(f"The new {what} must be some text, not {text!r}.")
+    return " ".join(text.split())
+
+
+def _edited(result: Fields, list_name: str | None, numbers: Iterable[int], edit: Edit) -> Fields:
+    answers, record = ListReader(result).answers(), result["record"]
+    if list_name is None and len(answers) == 1:
+        [list_name] = answers
+    if list_name not in answers:
+        raise InputError(f"Give `list_name` as one of the result's lists: {examples(answers, 12)}.")
+    concepts, evidence = (
+        {each.number: each for each in answers[list_name][0]},
+        answers[list_name][1],
+    )
+    for number in numbers:
+        if number not in concepts:
             raise InputError(f"There is no concept {number!r} in the list {list_name}.")
-        old = tables[main].loc[own, "concept_name"].iloc[0]
-        chosen = {t: rows(t, c, number) for t, c in _NAMED.items() if c and t in tables}
-        chosen[main] = own
-        if "comparison" in tables:  # a shared concept follows the list concept that named it
-            cells = tables["comparison"]
-            shared = cells.loc[chosen["comparison"] & (cells["concept_name"] == old), "concept"]
-            chosen |= {
-                t: tables[t]["concept"].isin(shared) for t in ("comparison", "shared_concepts")
-            }
-        for table, where in chosen.items():
-            _rename(tables[table], where, " ".join(name.split()))
-    return tables | {"record": result["record"] | {"renamed": True}}
+    edit(concepts, evidence)
+    answers[list_name] = list(concepts.values()), evidence
+    edited = sorted({*record["edited"], record["options"]["method"]})
+    return _with_answers(result, answers) | {"record": record | {"edited": edited}}
 
 
-# The tables that name concepts, with the column that holds the number of a list's own concept.
-_NAMED = {
-    "concepts": "concept",
-    "consolidations": "concept",
-    "network_concepts": "supports",
-    "rank_concepts": "supports",
-    "comparison": "own_concept",
-    "shared_concepts": "",
-}
-
-
-def _rename(table: pd.DataFrame, rows: pd.Series, name: str) -> None:
-    """The earlier name becomes the first runner-up, and the new one cites no term."""
-    if "other_names" in table:
-        others = table.loc[rows, "concept_name"] + " | " + table.loc[rows, "other_names"]
-        table.loc[rows, "other_names"] = others.str.removesuffix(" | ")
-        table.loc[rows, ["name_id", "name_source", "name_url"]] = ""
-    table.loc[rows, "concept_name"] = name
+def _with_answers(result: Fields, answers: Answers) -> Fields:
+    """The stored copy of the grouping follows, so that going to another and back loses nothing."""
+    fields, stored, record = (
+        concept_tables(result, answers),
+        result["consolidations"],
+        result["record"],
+    )
+    method = record["options"]["method"]
+    if stored is not None and method in LIST_METHODS:
+        own: dict[str, pa.Table] = {
+            name: tables.grouping_rows(*each, method, 0) for name, each in answers.items()
+        }
+        rows = [stored[stored["method"] != method], to_frame(stacked(own, record["many"]))]
+        fields["consolidations"] = pd.concat(rows, ignore_index=True)
+    return fields

@@ -1,24 +1,27 @@
 """Everything that a run found. It holds no reference, so a saved copy can rebuild its report."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
 import pandas as pd
 
-from pathdistill.results.editing import regrouped, renamed
+from pathdistill.results import editing
+from pathdistill.results.regrouping import regrouped
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class ResultTables:
     """The tables of a run. An analysis that the input did not allow leaves its table None.
 
-    Gene columns hold symbols joined with ";". With several lists, the tables from `genes` to
+    Gene columns hold symbols joined with ";". With several lists, the tables from `summary` to
     `effects` have a first column `list`. The columns are described in docs/tables.md.
     """
 
     record: dict[str, Any]  # run.json
     locations: dict[str, str]  # where the input files are; never saved with the result
+    summary: pd.DataFrame = None  # one row for each concept
+    members: pd.DataFrame = None  # the concept of each list gene
     genes: pd.DataFrame = None
     enrichment: pd.DataFrame = None
     concepts: pd.DataFrame = None
@@ -27,7 +30,9 @@ class ResultTables:
     network_concepts: pd.DataFrame = None
     consolidations: pd.DataFrame = None  # the other groupings that need no tree
     effects: pd.DataFrame = None
-    # With several whole tables, these three have a first column `list`.
+    # With several whole tables, these five have a first column `list`.
+    causes: pd.DataFrame = None
+    footprints: pd.DataFrame = None  # the targets of the leading causes
     rank: pd.DataFrame = None
     rank_concepts: pd.DataFrame = None
     scores: pd.DataFrame = None
@@ -50,7 +55,31 @@ class ResultTables:
         Example:
             >>> result.renamed({1: "p53 response"}).save("results")
         """
-        return replace(self, **renamed(vars(self), names, list_name))
+        return replace(self, **editing.renamed(vars(self), names, list_name))
+
+    def merged(self, concepts: Iterable[int], list_name: str | None = None) -> Self:
+        """A copy in which some concepts are one. It has the number and name of the first given.
+
+        Example:
+            >>> result.merged([1, 3], "up").renamed({1: "Cell cycle"}, "up")
+        """
+        return replace(self, **editing.merged(vars(self), concepts, list_name))
+
+    def without(self, concepts: Iterable[int], list_name: str | None = None) -> Self:
+        """A copy without some concepts. The others keep their numbers.
+
+        Example:
+            >>> result.without([4], "down")
+        """
+        return replace(self, **editing.without(vars(self), concepts, list_name))
+
+    def labelled(self, contrast: str, origin: str | None = None) -> Self:
+        """A copy that says what "up" means, for one table or, by default, for all.
+
+        Example:
+            >>> result.labelled("dexamethasone against untreated")
+        """
+        return replace(self, **editing.labelled(vars(self), contrast, origin))
 
     def regrouped(self, method: str, clusters: int | None = None) -> Self:
         """A copy whose `concepts` come from another method. It needs no reference data.

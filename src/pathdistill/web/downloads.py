@@ -26,6 +26,14 @@ def as_chosen(tables: ResultTables, choices: Choices | None) -> ResultTables:
         tables = tables.regrouped(method, choices.clusters)
     for list_name, names in choices.names.items():
         tables = tables.renamed(names, list_name)
+    for edit in choices.edits:
+        if edit.action == "rename":
+            tables = tables.renamed(dict.fromkeys(edit.concepts, edit.name), edit.list_name)
+        else:
+            change = tables.merged if edit.action == "merge" else tables.without
+            tables = change(edit.concepts, edit.list_name)
+    for origin, contrast in choices.contrasts.items():
+        tables = tables.labelled(contrast, origin)
     return tables
 
 
@@ -39,7 +47,7 @@ def one_file(tables: ResultTables, name: str, within: Path) -> bytes:
 def zipped_folder(tables: ResultTables, within: Path) -> bytes:
     with TemporaryDirectory(dir=within) as scratch:
         folder = Path(scratch, FOLDER_NAME)
-        write_folder(folder, contents(tables))
+        write_folder(folder, contents(tables, ["svg"]))
         return Path(shutil.make_archive(str(folder), "zip", scratch, FOLDER_NAME)).read_bytes()
 
 

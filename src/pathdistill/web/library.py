@@ -87,6 +87,8 @@ def _arguments(request: Analysis) -> tuple[Any, dict[str, Any]]:
     }
     beside = {"method": request.method, "control": request.control, "rank_method": request.rank}
     options = request.options.model_dump() | {k: v for k, v in beside.items() if v is not None}
+    given = request.regulons
+    options["regulons"] = _installed(given) if isinstance(given, str) else source(given, "regulons")
     return source(request.genes, "genes"), {**files, **options, "reference": _reference(request)}
 
 

@@ -28,8 +28,8 @@ Name = Annotated[str, StringConstraints(max_length=255)]
 Entries = list[str | int]
 UPLOAD_KEY = r"^[0-9a-f]{48}$"
 UploadKey = Annotated[str, StringConstraints(pattern=UPLOAD_KEY)]
-# The first three take files, so `Analysis` has fields for them. The server has its own workers.
-_NOT_IN_OPTIONS = ("sources", "gmt", "network", "jobs")
+# The first four take files, so `Analysis` has fields for them. The server has its own workers.
+_NOT_IN_OPTIONS = ("sources", "gmt", "network", "regulons", "jobs")
 
 
 class Strict(BaseModel):
@@ -109,6 +109,7 @@ class Analysis(Strict):
     sources: list[Name] | None = Field(None, description="Installed collections.")
     gmt: list[File] = Field([], description="Own sets; used alone unless `sources` is given.")
     network: File | Name | None = Field(None, description="A file, or an installed name.")
+    regulons: File | Name | None = Field(None, description="A file, or an installed name.")
     matrix: File | None = None
     groups: File | None = None
     control: Name | None = None
@@ -127,14 +128,28 @@ class Analysis(Strict):
             )
 
 
+Label = Annotated[str, StringConstraints(max_length=1000)]
+
+
+class Edit(Strict):
+    """A change to some concepts of one list."""
+
+    action: Literal["rename", "merge", "drop"]
+    list_name: str
+    concepts: list[int] = Field(min_length=1, max_length=1000)
+    name: Label = ""
+
+
 class Choices(Strict):
     """How to group and name the concepts in a download. By default, as in the run."""
 
     method: MethodField = None
     clusters: int | None = None
-    names: dict[str, dict[int, Annotated[str, StringConstraints(max_length=1000)]]] = Field(
+    names: dict[str, dict[int, Label]] = Field(
         {}, description="By the name of a list, the new name of each concept by its number."
     )
+    edits: list[Edit] = Field([], max_length=1000, description="Made in turn, after `names`.")
+    contrasts: dict[str, Label] = Field({}, description='By origin, what "up" means.')
 
 
 class Progress(BaseModel):

@@ -1,131 +1,114 @@
-"""One set of concepts for several lists, and how each list scores on each.
+"""The concepts of several lists side by side.
 
-A shared concept is made of the lists' own concepts, at most one from each list. So every list's
-concepts appear, and a pathway comes only from a list in which it is significant.
+Concepts that have one name are one shared concept, and one term scores it in every list.
 """
 
-from collections import Counter
-from collections.abc import Mapping
-from typing import NamedTuple, Protocol
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
-import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from pathdistill.analysis.columns import TEXT, joined, prefixed, stacked
-from pathdistill.analysis.concepts.concept_table import ListConcepts, grouped
-from pathdistill.analysis.concepts.themes import may_be_stories
-from pathdistill.methods.arrays import Floats, Ints, Mask, Sets
-from pathdistill.methods.consolidation import Concepts
-from pathdistill.methods.themes import match_concepts
+from pathdistill.analysis.columns import TEXT, prefixed, stacked
+from pathdistill.analysis.concepts.concept import Concept, Evidence, Test
+from pathdistill.analysis.concepts.tables import rows_of
 
-_BEST_PATHWAYS = 5
-
-
-class Tests(Protocol):
-    """A list's table of tests."""
-
-    @property
-    def pathways(self) -> Ints: ...
-    @property
-    def significant(self) -> Mask: ...
-    @property
-    def table(self) -> pa.Table: ...
+_SIGNIFICANCE = ["p_value", "log10_p", "q_value", "significant"]
+_SHARED = ["representative", "pathway_id", "name", "source", "significant_in", "concept_name"]
 
 
-class _OwnConcept(NamedTuple):
-    list: int
-    number: int
+class _Shared(NamedTuple):
     name: str
-    may_be_story: bool
-    pathways: Ints  # its significant rows of the labels, the representative first
-    strengths: Floats
+    term: str
+    owners: dict[str, Concept]  # by list
+    pathways: list[str]  # the term first
 
 
-def compare(
-    labels: pa.Table, enrichments: Mapping[str, Tests], own: Mapping[str, ListConcepts]
-) -> tuple[pa.Table, pa.Table]:
-    """The tables `shared_concepts` and `comparison`. `labels` has a row for every pathway."""
-    lists = list(own)
-    row_of = {name: row for row, name in enumerate(labels["pathway_id"].to_pylist())}
-    concepts = [c for n, name in enumerate(lists) for c in _own_concepts(n, own[name], row_of)]
-    # The lists' names break ties, so that their order does not matter.
-    concepts.sort(key=lambda each: (-each.strengths[0], lists[each.list], each.number))
-    shared_of = match_concepts(
-        Sets.of([each.pathways for each in concepts], len(row_of)),
-        np.concatenate([np.zeros(0), *(each.strengths for each in concepts)]),
-        np.array([each.list for each in concepts], np.intp),
-        np.unique([each.name for each in concepts], return_inverse=True)[1],
-    )
-    members: list[list[_OwnConcept]] = [[] for _ in range(shared_of.max(initial=-1) + 1)]
-    for concept, shared in zip(concepts, shared_of, strict=True):
-        members[shared].append(concept)
-    distinct = (dict.fromkeys(row for each in group for row in each.pathways) for group in members)
-    pathways = Sets.of([np.array(list(rows), np.intp) for rows in distinct], len(row_of))
-    names = pa.array(map(_shared_name, members), TEXT)
-
-    significant, cells = np.zeros((len(row_of), len(lists)), bool), {}
-    for n, name in enumerate(lists):
-        enrichment = enrichments[name]
-        significant[enrichment.pathways, n] = enrichment.significant
-        mine = [next((each for each in group if each.list == n), None) for group in members]
-        representatives = labels["pathway_id"].take(pathways.first(1).members)
-        cells[name] = _cells(enrichment, mine, pathways, significant[:, n], names, representatives)
-
-    rows = labels.select(["pathway_id", "name", "source"]).take(pathways.members)
-    row, n_list = np.nonzero(significant[pathways.members])
-    where = Sets.from_pairs(row, n_list, (len(rows), len(lists)))
-    rows = rows.append_column("significant_in", joined(where, pa.array(lists, TEXT), " | "))
-    grouping = Concepts(pathways.owners, pathways.starts[:-1])
-    return grouped(rows, grouping, {"concept_name": names}), stacked(cells, True)
-
-
-def _own_concepts(n: int, concepts: ListConcepts, row_of: Mapping[str, int]) -> list[_OwnConcept]:
-    table = concepts.table.filter(concepts.table["significant"])
-    rows = np.array([row_of[each] for each in table["pathway_id"].to_pylist()], np.intp)
-    numbers, starts = np.unique(table["concept"].to_numpy(), return_index=True)
-    names, strengths = concepts.grouping.names.terms.take(numbers - 1), -table["log10_p"].to_numpy()
-    facts = numbers.tolist(), names["name"].to_pylist(), may_be_stories(names).tolist()
-    parts = np.split(rows, starts)[1:], np.split(strengths, starts)[1:]
-    return [_OwnConcept(n, *each) for each in zip(*facts, *parts, strict=True)]
-
-
-def _shared_name(group: list[_OwnConcept]) -> str:
-    """The name that most lists give, then one that tells no story, then the best concept's."""
-    votes = Counter(each.name for each in group)
-    return min(group, key=lambda each: (-votes[each.name], each.may_be_story)).name
-
-
-def _cells(
-    enrichment: Tests,
-    mine: list[_OwnConcept | None],
-    pathways: Sets,
-    significant: Mask,
-    names: pa.Array,
-    representatives: pa.ChunkedArray,
-) -> pa.Table:
-    """A list shows the best pathway of its own concept or, if it has none, a typical one."""
-    shown = [
-        each.pathways[0] if each else _typical(pathways[n], significant)
-        for n, each in enumerate(mine)
+def compare(lists: Mapping[str, tuple[Sequence[Concept], Evidence]]) -> dict[str, pa.Table]:
+    """The tables `shared_concepts` and `comparison`."""
+    shared, labels = _shared(lists)
+    hits = {
+        name: set(e.hits("overlap")["pathway_id"].to_pylist()) for name, (_, e) in lists.items()
+    }
+    rows = [
+        labels[pathway]
+        | {"concept": number, "representative": each.term, "concept_name": each.name}
+        | {"significant_in": " | ".join(name for name in lists if pathway in hits[name])}
+        for number, each in enumerate(shared, 1)
+        for pathway in each.pathways
     ]
-    place = np.full(pathways.width, -1)
-    place[enrichment.pathways] = np.arange(len(enrichment.pathways))
-    rows = place[np.array(shown, np.intp)]
-    tested = np.flatnonzero(rows >= 0)
-    numbers = np.array([each.number if each else 0 for each in mine], np.intp)
-    table = enrichment.table.take(rows[tested])
-    table = table.append_column("significant_pathways", [pathways.keep(significant).sizes[tested]])
-    table = table.append_column("concept_name", names.take(tested))
-    table = table.append_column("own_concept", [numbers[tested]])
-    representative = representatives.take(tested).combine_chunks()
-    return prefixed(table, concept=tested + 1, representative=representative)
+    schema = pa.schema({"concept": pa.int64(), **dict.fromkeys(_SHARED, TEXT)})
+    cells = {
+        name: _cells(name, evidence, shared, hits[name]) for name, (_, evidence) in lists.items()
+    }
+    return {
+        "shared_concepts": pa.Table.from_pylist(rows, schema),
+        "comparison": stacked(cells, True),
+    }
 
 
-def _typical(pathways: Ints, significant: Mask) -> int:
-    """The representative, unless it is significant and most of the best pathways are not.
+def _shared(
+    lists: Mapping[str, tuple[Sequence[Concept], Evidence]],
+) -> tuple[list[_Shared], dict[str, dict[str, Any]]]:
+    """The best first, with the labels of their pathways."""
+    found, labels = [], {}
+    for name, (concepts, evidence) in lists.items():
+        for test in {each.test for each in concepts}:
+            hits = evidence.hits(test).select(["pathway_id", "name", "source", "log10_p"])
+            own = {row["pathway_id"]: row for row in hits.to_pylist()}
+            labels |= own
+            for each in concepts:
+                if each.test == test and each.term in own:
+                    pathways = [pathway for pathway in each.pathways[test] if pathway in own]
+                    found.append((own[each.term]["log10_p"], name, each, pathways))
+    groups = defaultdict(list)
+    for _, name, concept, pathways in sorted(found, key=lambda each: each[:2]):
+        groups[concept.name.casefold()].append((name, concept, pathways))
+    shared = []
+    for group in groups.values():
+        term = Counter(concept.term for _, concept, _ in group).most_common(1)[0][0]
+        owners = {name: concept for name, concept, _ in reversed(group)}
+        pathways = list(dict.fromkeys([term, *(each for *_, some in group for each in some)]))
+        shared.append(_Shared(group[0][1].name, term, owners, pathways))
+    return shared, labels
 
-    Other genes then ride in it, as the nuclear pore does in "Interferon Signaling".
-    """
-    best = pathways[:_BEST_PATHWAYS]
-    found = significant[best]
-    return int(best[0] if 2 * found.sum() >= len(best) else best[found.argmin()])
+
+def _cells(name: str, evidence: Evidence, shared: list[_Shared], hits: set[str]) -> pa.Table:
+    """A term's row is that of overlap, unless only another test finds it."""
+    overlap = evidence.tables["overlap"]
+    places = pc.index_in(
+        pa.array([each.term for each in shared], TEXT), overlap["pathway_id"].combine_chunks()
+    )
+    tested = [
+        (number, each) for number, each in enumerate(shared, 1) if places[number - 1].is_valid
+    ]
+    rows, terms = overlap.take(places.drop_null()).to_pylist(), list({each.term for each in shared})
+    others: dict[Test, dict[str, Any]] = {
+        test: {
+            row.pop("pathway_id"): row
+            for row in rows_of(evidence.hits(test), terms)
+            .select(["pathway_id", *_SIGNIFICANCE])
+            .to_pylist()
+        }
+        for test in evidence.tables.keys() - {"overlap"}
+    }
+    for row, (_, each) in zip(rows, tested, strict=True):
+        own = each.owners.get(name)
+        test = own.test if own else "overlap" if row["significant"] else "whole table"
+        other = others.get(test, {}).get(each.term, {})
+        row |= other | {
+            "test": test if other else "overlap",
+            "significant_pathways": len(hits.intersection(each.pathways)),
+            "concept_name": each.name,
+            "own_concept": own.number if own else 0,
+        }
+    more = {
+        "test": TEXT,
+        "significant_pathways": pa.int64(),
+        "concept_name": TEXT,
+        "own_concept": pa.int64(),
+    }
+    table = pa.Table.from_pylist(rows, pa.schema([*overlap.schema, *more.items()]))
+    numbers = pa.array([number for number, _ in tested], pa.int64())
+    return prefixed(table, concept=numbers, representative=table["pathway_id"].combine_chunks())

@@ -1,106 +1,120 @@
-"""A list's pathways, grouped into concepts by any method."""
+"""A list's concepts by overlap, under the method that the user chose."""
 
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from pathdistill.analysis.columns import prefixed
-from pathdistill.analysis.concepts.concept_table import (
-    CONCEPT_COLUMNS,
-    Grouping,
-    ListConcepts,
-    concept_table,
-    left_over_rows,
-)
-from pathdistill.analysis.concepts.stories import without_stories
-from pathdistill.analysis.concepts.themes import enriched_terms, strongest_first, theme_grouping
+from pathdistill.analysis.concepts.concept import OTHER_NAMES, Concept, Evidence
+from pathdistill.analysis.concepts.themes import overlap_concepts
 from pathdistill.analysis.evidence.overlap import Enrichment
 from pathdistill.analysis.experiment.context import Context
-from pathdistill.inputs.query import GeneList
-from pathdistill.methods import consolidation, denovo
-from pathdistill.methods.arrays import Floats, Ints
+from pathdistill.methods import connectivity, consolidation, denovo
+from pathdistill.methods.arrays import Floats, Ints, Sets
+from pathdistill.methods.consolidation import Groups
 from pathdistill.methods.significance import p_values
-from pathdistill.options import LIST_METHODS
 
 
-def own_concepts(context: Context, gene_list: GeneList, enrichment: Enrichment) -> ListConcepts:
-    """By the method that the user chose."""
-    method, network = context.settings.method, context.atlas.network
+def grouped(
+    context: Context, method: str, enrichment: Enrichment, evidence: Evidence, strengths: pd.Series
+) -> list[Concept]:
     genes, size = enrichment.foreground
-    gene_names, picked_p = context.atlas.names.take(genes), None
+    names = context.atlas.names.take(genes)
     if method == "themes":
-        grouping = theme_grouping(enriched_terms(context, enrichment))
-        grouping = without_stories(context, enrichment.universe.background, grouping, genes)
-        grouping = grouping._replace(
-            genes=strongest_first(grouping.genes, gene_names, gene_list.strengths)
+        concepts = overlap_concepts(
+            evidence, len(enrichment.table), strengths, context.atlas.rarity
         )
-    elif method == "enrichment":
-        grouping, picked_p = _by_enrichment(context, enrichment)
     else:
-        grouping = _by_likeness(context, enrichment)
-    edges = draws = None
-    if network:
-        edges = network.among(genes)
-        draws = enrichment.universe.random_interactions(size) if len(grouping.rows) else None
-    facts = vars(gene_list)
-    return concept_table(enrichment.table, grouping, gene_names, facts, edges, draws, picked_p)
+        group = _by_enrichment if method == "enrichment" else _by_likeness
+        rows, groups, picked_p = group(context, method, enrichment)
+        table, hits = enrichment.table.take(rows), enrichment.hits.take(rows)
+        concepts = of_groups(table, hits, names, groups, evidence.direction)
+        concepts = [
+            replace(c, picked_p=p) for c, p in zip(concepts, picked_p, strict=False)
+        ] or concepts
+    if not concepts or not (network := context.atlas.network):
+        return concepts
+    draws = enrichment.universe.random_interactions(size)
+    return with_connectivity(concepts, names, network.among(genes), draws)
 
 
-def _by_enrichment(context: Context, enrichment: Enrichment) -> tuple[Grouping, Floats]:
+def of_groups(
+    table: pa.Table, hits: Sets, genes: pa.Array, groups: Groups, direction: str
+) -> list[Concept]:
+    """As in the paper, a concept has its pathways' genes and its representative's name."""
+    ids, names, symbols = (
+        np.array(each.to_pylist(), object) for each in (table["pathway_id"], table["name"], genes)
+    )
+    order = np.argsort(groups.representatives[groups.group] != np.arange(len(ids)), kind="stable")
+    rows = Sets.from_pairs(groups.group[order], order, (len(groups.representatives), len(ids)))
+    members = consolidation.group_genes(hits, groups)
+    return [
+        Concept(
+            at + 1,
+            names[first],
+            ids[first],
+            "overlap",
+            symbols[members[at]].tolist(),
+            {"overlap": ids[rows[at]].tolist()},
+            direction,
+            names[rows[at][1 : 1 + OTHER_NAMES]].tolist(),
+        )
+        for at, first in enumerate(groups.representatives)
+    ]
+
+
+def with_connectivity(
+    concepts: list[Concept], genes: pa.Array, edges: Sets, draws: np.ndarray | None = None
+) -> list[Concept]:
+    """`edges` are the interactions among the `genes`."""
+    place = dict(zip(genes.to_pylist(), range(len(genes)), strict=True))
+    members = Sets.of(
+        [np.array([place[g] for g in each.genes], np.intp) for each in concepts], len(place)
+    )
+    counts = connectivity.interactions(members, edges)
+    p = (
+        np.full(len(counts), np.nan)
+        if draws is None
+        else connectivity.p_values(counts, members.sizes, draws)
+    )
+    return [
+        replace(each, interactions=float(counts[at]), connectivity_p=p[at])
+        for at, each in enumerate(concepts)
+    ]
+
+
+def _by_enrichment(
+    context: Context, method: str, enrichment: Enrichment
+) -> tuple[Ints, Groups, list[float]]:
     rows, universe = np.flatnonzero(enrichment.significant), enrichment.universe
-    concepts, log_p = consolidation.by_enrichment(
+    groups, log_p = consolidation.by_enrichment(
         context.atlas.pathways.take(enrichment.pathways[rows]).keep(universe.inside),
         *enrichment.foreground,
         universe.size,
         max(0.05, context.settings.alpha),  # 0.05 would merge pathways that share nothing
     )
-    picked_p = np.full(len(rows), np.nan)
-    picked_p[concepts.representatives] = p_values(log_p)
-    hits = enrichment.hits.take(rows)
-    return Grouping.of_pathways(enrichment.table, rows, hits, concepts), picked_p
+    return rows, groups, p_values(log_p).tolist()
 
 
-def _by_likeness(context: Context, enrichment: Enrichment) -> Grouping:
+def _by_likeness(
+    context: Context, method: str, enrichment: Enrichment
+) -> tuple[Ints, Groups, list[float]]:
     """The weighted and de novo methods cover every pathway that holds a list gene."""
-    method, network = context.settings.method, context.atlas.network
     rows = np.flatnonzero(enrichment.hits.sizes * (context.core_rows[enrichment.pathways] >= 0))
     pathways, hits = enrichment.pathways[rows], enrichment.hits.take(rows)
-    if method == "weighted":
-        weights = np.ones(len(hits.members))
-        if network:
-            whole, genes = context.atlas.pathways.take(pathways), enrichment.foreground.genes
-            weights = consolidation.gene_weights(hits, genes, whole, network.neighbours)
-        concepts = consolidation.by_weight(hits, weights)
-    else:
-        concepts = consolidation.from_labels(
-            _clusters(context, method)[context.core_rows[pathways]]
+    if method != "weighted":
+        return (
+            rows,
+            consolidation.from_labels(_clusters(context, method)[context.core_rows[pathways]]),
+            [],
         )
-    return Grouping.of_pathways(enrichment.table, rows, hits, concepts)
-
-
-def left_over(
-    context: Context, gene_list: GeneList, enrichment: Enrichment, concepts: ListConcepts
-) -> pa.Table:
-    return left_over_rows(enrichment.table, concepts)
-
-
-def stored_methods(method: str) -> list[str]:
-    """The groupings that the report cannot work out from a tree, and the run's own."""
-    return list(dict.fromkeys([*LIST_METHODS, method]))
-
-
-def consolidations(
-    context: Context, gene_list: GeneList, enrichment: Enrichment, own: ListConcepts
-) -> pa.Table:
-    tables, settings = [], context.settings
-    for method in stored_methods(settings.method):
-        concepts, cut = own, 0 if method in LIST_METHODS else settings.clusters or 0
-        if method != settings.method:
-            other = replace(context, settings=replace(settings, method=method))
-            concepts = own_concepts(other, gene_list, enrichment)
-        tables.append(prefixed(concepts.table.select(CONCEPT_COLUMNS), method=method, cut=cut))
-    return pa.concat_tables(tables)
+    weights = np.ones(len(hits.members))
+    if network := context.atlas.network:
+        whole, genes = context.atlas.pathways.take(pathways), enrichment.foreground.genes
+        weights = consolidation.gene_weights(hits, genes, whole, network.neighbours)
+    return rows, consolidation.by_weight(hits, weights), []
 
 
 def cluster_table(context: Context, by: str) -> pa.Table:

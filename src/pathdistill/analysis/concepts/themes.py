@@ -1,216 +1,198 @@
-"""The method "themes": concepts as sets of list genes, each named after a term that fits them."""
+"""The method "themes": concepts as clusters of genes, each named after a term that was tested.
+
+The tests speak in turn. Overlap makes the first concepts. The hits of the whole table, and then
+those of the network, join these or else make further ones.
+"""
 
 import math
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pathdistill.analysis.columns import TEXT, joined
-from pathdistill.analysis.concepts.concept_table import LABELS, OTHER_NAMES, Grouping, Names
-from pathdistill.analysis.evidence.overlap import Enrichment
-from pathdistill.analysis.experiment.context import Context
-from pathdistill.analysis.experiment.universe import Universe
-from pathdistill.methods import consolidation, fisher, naming, themes
+from pathdistill.analysis.columns import split_genes
+from pathdistill.analysis.concepts.cell_types import are_believable
+from pathdistill.analysis.concepts.concept import (
+    OTHER_NAMES,
+    TESTS,
+    Concept,
+    Evidence,
+    Test,
+    homes_of,
+)
+from pathdistill.methods import themes
 from pathdistill.methods.arrays import Floats, Ints, Mask, Sets
-from pathdistill.reference.words import Rarity, words_of
+from pathdistill.methods.naming import name_scores
+from pathdistill.methods.words import Rarity
 
-# A term that has more genes than this in all is too broad to say much, even if the background
-# leaves few enough of them to test it. Its strength is scaled down by the root of the excess.
-_BROAD = 500
-TOO_BROAD = 2000  # a term with more genes, such as "Metabolism", says nothing
-_RUNNER_UP = 0.25  # a term that fits less well than this part of the name is not offered
-_COMPONENTS = r"(?i)(^|[^a-z])cc($|[^a-z])|cellular.component"  # as any tool calls GO's
-# These hold diseases and the models of single papers, whose genes do many unrelated things. A GO
-# term, a signature or a user's own set is taken to have one meaning.
-_TELL_STORIES = pa.array(["biocarta", "kegg", "panther", "pid", "reactome", "wikipathways"], TEXT)
+MARGIN = 1.5  # real genes move together, so overlap must beat chance by this factor
+BAR = 1.2  # times the strength that chance reaches in one list of two
+FRINGE = 0.08  # of the list's best evidence: anything less is its fringe
+_DRIVERS = 30  # of a hit that needs no overlap; a broad one has thousands
+_ONTOLOGY = r"^(GO|CL):\d{7}$|^GO(BP|CC|MF)_"
 
 
-class Terms(NamedTuple):
-    """The significant pathways, best first, and after them untested terms that are as enriched."""
+def overlap_concepts(
+    evidence: Evidence, tested: float, strengths: pd.Series, rarity: Rarity
+) -> list[Concept]:
+    """`strengths` has a value for each gene of the list."""
+    hits = evidence.hits("overlap")
+    hits = hits.filter(pc.not_equal(hits["genes"], ""))
+    if not len(hits):
+        return []
+    genes, names = split_genes(hits["genes"])
+    ranks = strengths.rank(ascending=False, na_option="bottom")[names.to_pylist()].to_numpy()
+    findings = themes.Findings.of(genes, _strengths(hits), themes.gene_weights(ranks), MARGIN)
+    best = findings.evidence()[_may_name(hits)].max()
+    bar = min(best, max(BAR * math.log(2 * tested), FRINGE * best))
+    clusters = themes.find_clusters(findings, bar, _may_name(hits), np.zeros(len(names), bool))
+    order = np.lexsort((ranks[clusters.members], clusters.owners))
+    clusters = Sets(clusters.starts, clusters.members[order], clusters.width)
+    return _named(
+        hits, "overlap", findings, clusters, names, _may_name(hits), rarity, [], evidence.direction
+    )
 
-    labels: pa.Table
-    hits: Sets  # places among the list's genes
-    log_p: Floats
-    sizes: Floats  # of the whole terms; NaN if not known
-    pathways: int
-    tests: float  # how many pathways were tested
-    rarity: Rarity
 
-    @classmethod
-    def of(
-        cls, universe: Universe, rows: Ints, hits: Sets, log_p: Floats, rarity: Rarity
-    ) -> "Terms":
-        """From rows of a universe's atlas."""
-        atlas = universe.atlas
-        labels, sizes = atlas.labels.select(LABELS).take(rows), atlas.pathways.sizes[rows]
-        tests = len(universe.tested)
-        return cls(labels, hits, log_p, sizes.astype(np.float64), len(rows), tests, rarity)
-
-    @classmethod
-    def of_table(cls, rows: pa.Table, hits: Sets, tests: float, rarity: Rarity) -> "Terms":
-        """From the significant rows of any table of tests, and the genes behind each."""
-        log_p = rows["log10_p"].to_numpy() * np.log(10)
-        sizes = rows["size"].to_numpy().astype(np.float64)
-        return cls(rows.select(LABELS), hits, log_p, sizes, len(rows), tests, rarity)
-
-    def followed_by(self, others: "Terms") -> "Terms":
-        """With more terms, none of which counts as a pathway."""
-        return self._replace(
-            labels=pa.concat_tables([self.labels, others.labels]),
-            hits=self.hits.followed_by(others.hits),
-            log_p=np.concatenate([self.log_p, others.log_p]),
-            sizes=np.concatenate([self.sizes, others.sizes]),
+def with_other_tests(
+    concepts: Sequence[Concept], evidence: Evidence, alpha: float, rarity: Rarity
+) -> list[Concept]:
+    concepts = list(concepts)
+    if "whole table" in evidence.tables:
+        hits = evidence.hits("whole table")
+        for direction in hits["direction"].unique().to_pylist():
+            rows, one_way = (
+                hits.filter(pc.equal(hits["direction"], direction)),
+                evidence._replace(direction=direction),
+            )
+            concepts = _with_hits(concepts, rows, "whole table", one_way, alpha, rarity)
+    if "network" in evidence.tables:
+        concepts = _with_hits(
+            concepts, evidence.hits("network"), "network", evidence, alpha, rarity
         )
-
-    def words(self, terms: Ints) -> list[list[str]]:
-        return [words_of(name) for name in self.labels["name"].take(terms).to_pylist()]
-
-    @property
-    def strengths(self) -> Floats:
-        return np.maximum(-self.log_p, 1e-9) * np.sqrt(np.fmin(1, _BROAD / self.sizes))
+    return concepts
 
 
-def may_be_stories(labels: pa.Table) -> Mask:
-    return pc.is_in(labels["source"], _TELL_STORIES).to_numpy()
+def _with_hits(
+    concepts: list[Concept],
+    hits: pa.Table,
+    test: Test,
+    evidence: Evidence,
+    alpha: float,
+    rarity: Rarity,
+) -> list[Concept]:
+    """A hit goes where its pathway is, or else to the concept that has half of its drivers."""
+    drivers, names = _drivers(hits, test, evidence)
+    ids, homes = hits["pathway_id"].to_pylist(), homes_of(concepts)
+    home = np.array([homes.get(each, -1) for each in ids], np.intp)
+    # A concept reaches as far as the drivers of its own pathways.
+    reach = np.full(len(names), -1)
+    theirs = np.flatnonzero(home[drivers.owners] >= 0)[::-1]
+    reach[drivers.members[theirs]] = home[drivers.owners[theirs]]
+    place = dict(zip(names.to_pylist(), range(len(names)), strict=True))
+    for at, concept in reversed(list(enumerate(concepts))):
+        reach[[place[gene] for gene in concept.genes if gene in place]] = at
+    taken = np.flatnonzero(reach >= 0)
+    extents = Sets.from_pairs(reach[taken], taken, (len(concepts), len(names)))
+    home = np.where(home >= 0, home, themes.holders(drivers, extents)[0])
+    filed = Sets.from_pairs(home[home >= 0], np.flatnonzero(home >= 0), (len(concepts), len(ids)))
+    concepts = [
+        each.joined_by(test, [ids[row] for row in filed[at]]) for at, each in enumerate(concepts)
+    ]
 
-
-def are_components(labels: pa.Table) -> Mask:
-    return pc.match_substring_regex(labels["source"], _COMPONENTS).to_numpy()
-
-
-def enriched_terms(context: Context, enrichment: Enrichment) -> Terms:
-    rows = np.flatnonzero(enrichment.significant & (enrichment.hits.sizes > 0))
-    tested, rarity = enrichment.universe, context.atlas.rarity
-    log_p = enrichment.table["log10_p"].to_numpy()[rows] * np.log(10)
-    terms = Terms.of(tested, enrichment.pathways[rows], enrichment.hits.take(rows), log_p, rarity)
-    untested = context.untested(tested.background) if len(rows) else None
-    if untested is None:
-        return terms
-    genes, size = enrichment.foreground
-    hits = untested.sets.within(genes)
-    log_p = fisher.log_tail(hits.sizes, untested.sets.sizes, size, untested.size)
-    more = np.flatnonzero((log_p <= terms.log_p.max()) & (hits.sizes > 0))
-    return terms.followed_by(
-        Terms.of(untested, untested.tested[more], hits.take(more), log_p[more], rarity)
+    # Each test is one more chance for a false concept, so these get a third of the level.
+    rest = np.flatnonzero((home < 0) & (drivers.sizes > 0))
+    may_lead = (_may_name(hits) & (hits["q_value"].to_numpy() <= alpha / len(TESTS)))[rest]
+    if "by_neighbours" in hits.column_names:
+        # A long list is near to much. Only a few genes that are no members can make a concept.
+        is_focused = pc.count_substring(hits["genes"], ";").to_numpy() < _DRIVERS
+        may_lead &= (hits["by_neighbours"].to_numpy() & is_focused)[rest]
+    if not may_lead.any():
+        return concepts
+    strengths = _strengths(hits)
+    findings = themes.Findings.of(drivers.take(rest), strengths[rest], np.ones(len(names)), 1)
+    clusters = themes.find_clusters(findings, strengths.max() / 2, may_lead, reach >= 0)
+    return _named(
+        hits.take(rest),
+        test,
+        findings,
+        clusters,
+        names,
+        may_lead,
+        rarity,
+        concepts,
+        evidence.direction,
     )
 
 
-def theme_grouping(terms: Terms) -> Grouping:
-    """Its rows are places among the terms. A theme with no significant pathway is no concept."""
-    genes, choices = named_themes(terms)
-    holder, missed = _holders(terms, genes)
-    names = _best(choices)[missed]
-    untested = terms.labels.take(names[names >= terms.pathways])
-    if terms.pathways and (holder < 0).all():
-        # The evidence is scattered, so the best pathway stands alone.
-        genes = terms.hits.take(np.zeros(1, np.intp))
-        choices = _name_choices(terms, genes)
-        holder, _ = _holders(terms, genes)
-    return filed_under(holder, terms, genes, choices)._replace(missed=untested)
+def _drivers(hits: pa.Table, test: Test, evidence: Evidence) -> tuple[Sets, pa.Array]:
+    genes, names = split_genes(hits["genes"])
+    if test == "whole table" and evidence.direction and evidence.scores is not None:
+        raised = evidence.scores.reindex(names.to_pylist()).to_numpy() > 0
+        genes = genes.keep(raised == (evidence.direction == "up"))
+    return genes.first(_DRIVERS), names
 
 
-def _holders(terms: Terms, genes: Sets) -> tuple[Ints, Ints]:
-    """Each pathway's theme, and the themes that are beyond doubt but hold none.
-
-    A cell type's markers can be the strongest theme, and yet be scattered over the pathways.
-    """
-    shares = themes.shares_of(terms.hits, genes)
-    certain = themes.best_evidence(shares, terms.strengths) >= beyond_doubt(terms.tests)
-    pathways = slice(terms.pathways)
-    holder = themes.holders_for_all(shares[pathways], terms.hits.sizes[pathways], certain)
-    return holder, np.setdiff1d(np.flatnonzero(certain), holder)
-
-
-def filed_under(holder: Ints, terms: Terms, genes: Sets, choices: list[Ints]) -> Grouping:
-    """The themes that hold a row, as concepts. `holder` is each row's theme, or -1."""
-    rows = np.flatnonzero(holder >= 0)
-    concepts = consolidation.from_labels(holder[rows])
-    kept = holder[rows][concepts.representatives]
-    names = distinct_names(terms, [choices[theme] for theme in kept])
-    return Grouping(rows, concepts, genes.take(kept), names)
-
-
-def named_themes(terms: Terms) -> tuple[Sets, list[Ints]]:
-    """The themes' genes, and their names, best first. Two with the same name become one."""
-    genes = themes.find_themes(terms.hits, terms.strengths, _bar(terms))
-    choices = _name_choices(terms, genes)
-    words = terms.words(_best(choices))
-    distinct, merged = np.unique(naming.same_names(words, terms.rarity), return_inverse=True)
-    if len(distinct) < len(genes):
-        genes = genes.united(merged)
-        choices = _name_choices(terms, genes)
-    return themes.true_to_names(terms.hits, terms.strengths, genes, _best(choices)), choices
-
-
-def _best(choices: list[Ints]) -> Ints:
-    return np.array([each[0] for each in choices], np.intp)
-
-
-def _name_choices(terms: Terms, genes: Sets) -> list[Ints]:
-    """A term can name only the theme that holds most of it, if that theme has any such term."""
-    shares, choices = themes.shares_of(terms.hits, genes), []
-    for theme in range(len(genes)):
-        share = shares[:, theme]
-        nearest = (share > 0) & (share == shares.max(axis=1))
-        own = np.flatnonzero(nearest if nearest.any() else share)
-        choices.append(best_names(terms, own, genes[theme], terms.strengths[own] * share[own]))
-    return choices
-
-
-def beyond_chance(tests: float) -> float:
-    """A term of this strength arises by chance less than once in two lists."""
-    return math.log(2 * tests)
-
-
-def beyond_doubt(tests: float) -> float:
-    return 2 * beyond_chance(tests)
-
-
-def _bar(terms: Terms) -> float:
-    """The strength that is beyond chance and significant, or else that of the best term."""
-    strengths = terms.strengths[: terms.pathways]
-    bar = max(beyond_chance(terms.tests), strengths.min(initial=math.inf))
-    return min(bar, strengths.max(initial=0)) - 1e-9
-
-
-def best_names(terms: Terms, own: Ints, genes: Ints, fit: Floats) -> Ints:
-    sources = terms.labels.select(["source"]).take(own)
-    held = terms.hits.take(own).within(genes)
-    candidates = naming.Candidates(held, fit, are_components(sources), terms.sizes[own])
-    best, weights = candidates.shortlist()
-    words = terms.words(own[best])
-    votes = naming.agreement(
-        words, sources["source"].take(best).to_pylist(), fit[best], terms.rarity
+def _named(
+    hits: pa.Table,
+    test: Test,
+    findings: themes.Findings,
+    clusters: Sets,
+    genes: pa.Array,
+    may_name: Mask,
+    rarity: Rarity,
+    earlier: list[Concept],
+    direction: str,
+) -> list[Concept]:
+    """The earlier concepts, and one for each cluster that holds a hit, the best first."""
+    home, shares = themes.holders(findings.genes, clusters)
+    fit = findings.evidence() * shares
+    ids, names, sources = (
+        np.array(hits[c].to_pylist(), object) for c in ("pathway_id", "name", "source")
     )
-    scores = np.round(weights * votes, 9)
-    order = np.argsort(-scores, kind="stable")
-    [is_story] = may_be_stories(sources.take(best[order[:1]]))
-    ranked = candidates.complex_first(best[order], scores[order], is_story)
-    return own[ranked[fit[ranked] >= _RUNNER_UP * fit[ranked[0]]]]
+    in_ontology = pc.match_substring_regex(hits["pathway_id"], _ONTOLOGY).to_numpy()
+    concepts = list(earlier)
+    for cluster in dict.fromkeys(home[(home >= 0) & may_name].tolist()):
+        rows = np.flatnonzero((home == cluster) & may_name)
+        scores = name_scores(names[rows], sources[rows], in_ontology[rows], fit[rows], rarity)
+        best, *others = _distinct(rows[np.argsort(-scores, kind="stable")], names)
+        members, pathways = genes.take(clusters[cluster]).to_pylist(), ids[home == cluster].tolist()
+        twin = [
+            at for at, each in enumerate(concepts) if each.name.casefold() == names[best].casefold()
+        ]
+        if twin:  # databases repeat each other's names
+            concepts[twin[0]] = concepts[twin[0]].joined_by(
+                test, pathways, members if not earlier else []
+            )
+            continue
+        runners_up = names[others[:OTHER_NAMES]].tolist()
+        number = len(concepts) + 1
+        concepts.append(
+            Concept(
+                number,
+                names[best],
+                ids[best],
+                test,
+                members,
+                {test: pathways},
+                direction,
+                runners_up,
+            )
+        )
+    return concepts
 
 
-def distinct_names(terms: Terms, choices: list[Ints]) -> Names:
-    """Databases repeat each other's names, so each name is used once."""
-    texts = terms.labels["name"].to_pylist()
-    chosen, others, taken = [], [], set()
-    for ranked in choices:
-        distinct = {texts[term].casefold(): term for term in ranked[::-1]}
-        ordered = [term for term in ranked if distinct[texts[term].casefold()] == term]
-        fresh = [term for term in ordered if texts[term].casefold() not in taken] or ordered
-        taken.add(texts[fresh[0]].casefold())
-        chosen.append(fresh[0])
-        others.append(np.array(fresh[1 : 1 + OTHER_NAMES], np.intp))
-    runners_up = joined(Sets.of(others, len(texts)), terms.labels["name"].combine_chunks(), " | ")
-    return Names(terms.labels.take(np.array(chosen, np.intp)), runners_up)
+def _distinct(rows: Ints, names: Sequence[str]) -> list[int]:
+    firsts: dict[str, int] = {}
+    for row in rows.tolist():
+        firsts.setdefault(names[row].casefold(), row)
+    return list(firsts.values())
 
 
-def strongest_first(genes: Sets, names: pa.Array, strengths: pd.Series | None) -> Sets:
-    """Each concept's genes by the user's statistic, if there is one. Ties keep their order."""
-    if strengths is None:
-        return genes
-    values = strengths.reindex(names.to_pylist()).fillna(-np.inf).to_numpy(np.float64)
-    order = np.lexsort((-values[genes.members], genes.owners))
-    return Sets(genes.starts, genes.members[order], genes.width)
+def _strengths(hits: pa.Table) -> Floats:
+    return np.maximum(-hits["log10_p"].to_numpy() * np.log(10), 1e-6)
+
+
+def _may_name(hits: pa.Table) -> Mask:
+    return are_believable(hits["pathway_id"].to_pylist(), _strengths(hits))

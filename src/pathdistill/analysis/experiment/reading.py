@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TypeVar
 
 import pandas as pd
@@ -17,6 +18,7 @@ from pathdistill.inputs.reading import Input, read_query, read_rankings
 from pathdistill.inputs.samples.control import Comparison
 from pathdistill.inputs.samples.expression import Expression, read_expression
 from pathdistill.options import OPTIONS
+from pathdistill.reference.footprints import Footprints, load_footprints
 
 Measured = TypeVar("Measured", GeneList, Ranking)
 
@@ -86,7 +88,10 @@ class Experiment:
         column = request.reading.abundance_column
         is_plain = request.settings.paper if column is None else column.casefold() == "none"
 
+        label = " ".join(request.given.get("contrast", "").split())
+
         def settled(each: Measured) -> Measured:
+            each = replace(each, contrast=label) if label else each
             return replace(each, abundance=None) if is_plain else each
 
         query = replace(query, lists=[settled(each) for each in query.lists])
@@ -111,8 +116,13 @@ class Experiment:
         """The genes of all the lists."""
         return set().union(*(each.genes for each in self.query.lists))
 
+    @cached_property
+    def footprints(self) -> Footprints | None:
+        request = self.request
+        return load_footprints(request.data, request.given.get("regulons"), self.query.species)
+
     def context(self) -> Context:
-        return self.request.context(self.background.genes)
+        return replace(self.request.context(self.background.genes), footprints=self.footprints)
 
 
 def _read(

@@ -76,7 +76,7 @@ class Request:
 
     def context(self, background: frozenset[str]) -> Context:
         atlas = self.core if self.settings.paper else self.data.atlas
-        return Context(atlas, self.core, None, background, self.settings, self.progress)
+        return Context(atlas, self.core, background, self.settings, self.progress)
 
     def unused(self, used: Iterable[str]) -> list[str]:
         """A note for each option that was given, but is not among the `used` names and topics."""

@@ -1,9 +1,9 @@
 """Concepts from the terms that another tool found, with that tool's own p-values."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,19 +11,18 @@ import pyarrow as pa
 
 from pathdistill._version import __version__
 from pathdistill.analysis.columns import split_genes, stacked, to_arrow, to_frame
+from pathdistill.analysis.concepts import tables as concept_tables
 from pathdistill.analysis.concepts.comparison import compare
-from pathdistill.analysis.concepts.concept_table import ListConcepts, concept_table, left_over_rows
-from pathdistill.analysis.concepts.themes import Terms, theme_grouping
+from pathdistill.analysis.concepts.concept import Concept, Evidence
+from pathdistill.analysis.concepts.themes import overlap_concepts
 from pathdistill.analysis.experiment.request import Request
 from pathdistill.analysis.run.private_paths import without_private_paths
 from pathdistill.analysis.run.provenance import RECORD_FORMAT
 from pathdistill.errors import InputError
 from pathdistill.inputs.enrichment_results.terms import ToolResults
 from pathdistill.inputs.files.sources import stem
-from pathdistill.methods.arrays import Ints, Mask
 from pathdistill.methods.significance import SMALLEST_P
-from pathdistill.reference.words import Rarity
-from pathdistill.results.tables import ResultTables
+from pathdistill.methods.words import Rarity
 from pathdistill.store.naming import GO_PAGE, REACTOME_PAGE, WIKIPATHWAYS_PAGE
 
 _DIRECTIONS = {1: "up", -1: "down"}
@@ -38,13 +37,8 @@ _PAGES = {
 }
 
 
-class _Tests(NamedTuple):
-    pathways: Ints
-    significant: Mask
-    table: pa.Table
-
-
-def distil(results: ToolResults, request: Request) -> ResultTables:
+def distil(results: ToolResults, request: Request) -> dict[str, Any]:
+    """The fields of a result."""
     request, symbols, notes = _symbols(results, request)
     terms = results.table.assign(
         genes=[
@@ -54,26 +48,37 @@ def distil(results: ToolResults, request: Request) -> ResultTables:
         url=results.table["pathway_id"].map(_page),
     )
     pathways = _pathways(terms)
-    lists = _lists(terms, stem(results.fingerprint.name) or "results", results.tool.sign)
-    tests, concepts, rarity = {}, {}, Rarity(pathways["name"].tolist())
-    for facts, rows in lists:
-        table = _enrichment(rows, request.settings.alpha)
-        places = pd.Index(pathways["pathway_id"]).get_indexer(rows["pathway_id"])
-        tests[facts["name"]] = _Tests(places, table["significant"].to_numpy(), table)
-        concepts[facts["name"]] = _concepts(table, facts, rarity)
-
-    many = len(lists) > 1
-    tables = {
-        "enrichment": stacked({name: each.table for name, each in tests.items()}, many),
-        "concepts": stacked({name: each.table for name, each in concepts.items()}, many),
-        "left_over": stacked({n: left_over_rows(tests[n].table, concepts[n]) for n in tests}, many),
-        "pathways": to_arrow(pathways),
+    lists = _lists(
+        terms,
+        stem(results.fingerprint.name) or "results",
+        results.tool.sign,
+        request.given.get("contrast", ""),
+    )
+    rarity, many = Rarity(pathways["name"].tolist()), len(lists) > 1
+    answers = {
+        facts["name"]: _answer(_enrichment(rows, request.settings.alpha), facts, rarity)
+        for facts, rows in lists
     }
-    if many:
-        shared = compare(tables["pathways"], tests, concepts)
-        tables["shared_concepts"], tables["comparison"] = shared
+    makers: dict[str, Callable[[list[Concept], Evidence], pa.Table]] = {
+        "enrichment": lambda _, evidence: evidence.tables["overlap"],
+        "summary": concept_tables.summary,
+        "members": lambda concepts, evidence: concept_tables.members(
+            concepts, _genes(evidence) * np.nan
+        ),
+        "concepts": concept_tables.overlap_rows,
+        "left_over": concept_tables.left_over,
+    }
+    tables = {
+        table: stacked({name: make(*each) for name, each in answers.items()}, many)
+        for table, make in makers.items()
+    }
+    tables |= {"pathways": to_arrow(pathways), **(compare(answers) if many else {})}
     record = _record(results, request, [facts for facts, _ in lists], pathways, notes)
-    return ResultTables(record, {}, **{name: to_frame(table) for name, table in tables.items()})
+    return {
+        "record": record,
+        "locations": {},
+        **{name: to_frame(table) for name, table in tables.items()},
+    }
 
 
 def _symbols(results: ToolResults, request: Request) -> tuple[Request, dict[str, str], list[str]]:
@@ -125,7 +130,9 @@ def _pathways(terms: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _lists(terms: pd.DataFrame, name: str, sign: str) -> list[tuple[dict[str, Any], pd.DataFrame]]:
+def _lists(
+    terms: pd.DataFrame, name: str, sign: str, contrast: str
+) -> list[tuple[dict[str, Any], pd.DataFrame]]:
     """One list for each group and direction. GEM files call every row +1 if there is none."""
     signed = (terms["sign"] < 0).any() or sign == "NES"
     directions = terms["sign"].map(_DIRECTIONS).fillna("up") if signed else ""
@@ -139,7 +146,9 @@ def _lists(terms: pd.DataFrame, name: str, sign: str) -> list[tuple[dict[str, An
             "name": ": ".join(filter(None, [group if grouped or not signed else "", direction])),
             "origin": group,
             "direction": direction,
-            "contrast": f"{sign} above 0" if signed else "",
+            "contrast": contrast or (f"{sign} above 0" if signed else ""),
+            "kind": "list",
+            "is_ranked": False,
             "genes": genes,
             "problem": "",
         }
@@ -175,13 +184,20 @@ def _above_zero(p: np.ndarray) -> np.ndarray:
     return np.where(p > 0, p, max(p[p > 0].min(initial=1e-3) / 10, SMALLEST_P))
 
 
-def _concepts(table: pa.Table, facts: dict[str, Any], rarity: Rarity) -> ListConcepts:
-    rows = np.flatnonzero(table["significant"].to_numpy())
-    hits, genes = split_genes(table["genes"].take(rows))
+def _answer(
+    table: pa.Table, facts: dict[str, Any], rarity: Rarity
+) -> tuple[list[Concept], Evidence]:
+    evidence = Evidence({"overlap": table}, facts["direction"], facts["contrast"])
     # Tools list only some of the terms that they tested. The best one's correction shows how many.
-    correction = table["q_value"][0].as_py() / 10 ** table["log10_p"][0].as_py()
-    grouping = theme_grouping(Terms.of_table(table.take(rows), hits, max(correction, 1), rarity))
-    return concept_table(table, grouping._replace(rows=rows[grouping.rows]), genes, facts)
+    correction = table["q_value"][0].as_py() / max(10 ** table["log10_p"][0].as_py(), SMALLEST_P)
+    return overlap_concepts(
+        evidence, max(correction, len(table)), _genes(evidence), rarity
+    ), evidence
+
+
+def _genes(evidence: Evidence) -> pd.Series:
+    """None is known to be stronger than another."""
+    return pd.Series(0.0, split_genes(evidence.tables["overlap"]["genes"])[1].to_pylist())
 
 
 def _record(
@@ -208,11 +224,11 @@ def _record(
             "sources": pathways["source"].value_counts().sort_index().to_dict(),
             "significance": request.settings.significance,
         },
-        **dict.fromkeys(["network", "rank", "sample_groups"]),
+        **dict.fromkeys(["network", "rank", "sample_groups", "causes"]),
         "rankings": [],
         "tables": [],
         "groupings": ["themes"],
-        "renamed": False,
+        "edited": [],
         "many": len(lists) > 1,
         "many_origins": len({each["origin"] for each in lists}) > 1,
         "lists": list(lists),

@@ -7,22 +7,22 @@ import pandas as pd
 import pyarrow as pa
 
 from pathdistill.analysis.columns import TEXT, joined
-from pathdistill.analysis.evidence.whole_table.testing import WholeTable
 from pathdistill.analysis.experiment.context import Context
+from pathdistill.analysis.experiment.whole_table import WholeTable
 from pathdistill.inputs.query import GeneList
 from pathdistill.methods.arrays import Floats
 from pathdistill.reference.atlas import Atlas
 from pathdistill.reference.loading import ReferenceData
 
 
-def effects(context: Context, gene_list: GeneList) -> pa.Table | None:
+def effects(gene_list: GeneList) -> pa.Table | None:
     if gene_list.effects is None:
         return None
     own = gene_list.effects[gene_list.effects.index.isin(gene_list.genes)]
     return _by_gene(own.sort_index(), "effect")
 
 
-def scores(context: Context, whole_table: WholeTable) -> pa.Table:
+def scores(whole_table: WholeTable) -> pa.Table:
     return _by_gene(whole_table.ranking.scores.sort_index(), "score")
 
 

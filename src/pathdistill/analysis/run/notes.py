@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping
 
-from pathdistill.analysis.concepts.concept_table import ListConcepts
 from pathdistill.analysis.evidence.network import network_notes
 from pathdistill.analysis.experiment.entries import entry_notes
 from pathdistill.analysis.experiment.reading import Experiment
 from pathdistill.analysis.run.runner import Outcomes
-from pathdistill.wording import count, examples, series
+from pathdistill.wording import count
 
 _OPTIONAL_TESTS = {"network": "network test", "rank": "whole-table test"}
 
@@ -38,11 +37,17 @@ def reading_notes(experiment: Experiment) -> list[str]:
 def analysis_notes(experiment: Experiment, outcomes: Outcomes) -> list[str]:
     context, left_out = (
         experiment.context(),
-        outcomes.problems["enrichment"] or outcomes.problems["concepts"],
+        outcomes.problems["enrichment"]
+        or outcomes.problems["concepts"]
+        or outcomes.problems["summary"],
     )
     notes = [*reading_notes(experiment), *experiment.request.data.notes, *_left_out(left_out)]
     notes += entry_notes(context, experiment.query.lists)
-    notes += _missed_themes(outcomes.found["concepts"])
+    if causes := list(filter(None, outcomes.found["causes"].values())):
+        assert experiment.footprints
+        notes += filter(
+            None, dict.fromkeys([*experiment.footprints.notes, *(c.note for c in causes)])
+        )
     for name, test in _OPTIONAL_TESTS.items():
         problems = {key: why for key, why in outcomes.problems[name].items() if key not in left_out}
         if outcomes.found[name]:
@@ -53,22 +58,6 @@ def analysis_notes(experiment: Experiment, outcomes: Outcomes) -> list[str]:
         universe = context.universe(context.background, context.core)
         notes += network_notes(universe, experiment.listed, context.settings)
     return notes
-
-
-def _missed_themes(concepts: Mapping[str, ListConcepts]) -> list[str]:
-    missed = [
-        (f"{term['name']} in {name}" if len(concepts) > 1 else term["name"], term["source"])
-        for name, each in concepts.items()
-        if each.grouping.missed
-        for term in each.grouping.missed.to_pylist()
-    ]
-    if not missed:
-        return []
-    themes, sources = zip(*missed, strict=True)
-    return [
-        f"Strongly enriched, but no concept for want of a significant pathway: {examples(themes)}. "
-        f"To test such terms, name {series(sorted(set(sources)))} in `sources`."
-    ]
 
 
 def _left_out(problems: Mapping[str, str], of_what: str = "") -> list[str]:

@@ -6,7 +6,6 @@ from typing import Any
 from pathdistill.analysis.columns import to_frame
 from pathdistill.analysis.concepts.comparison import compare
 from pathdistill.analysis.concepts.groupings import cluster_table
-from pathdistill.analysis.concepts.hit_concepts import named_as_the_lists
 from pathdistill.analysis.evidence.network import prepare_null
 from pathdistill.analysis.experiment.context import Context
 from pathdistill.analysis.experiment.reading import Experiment
@@ -17,7 +16,6 @@ from pathdistill.analysis.run.runner import ANALYSES, analyse
 from pathdistill.errors import InputError
 from pathdistill.methods.arrays import Floats
 from pathdistill.options import DE_NOVO_METHODS
-from pathdistill.results.tables import ResultTables
 
 MOST_LISTS = 100
 MOST_LISTS_GROUPED_EVERY_WAY = 20  # with more, the groupings that few open are most of the work
@@ -28,8 +26,8 @@ class TooManyListsError(InputError):
     """More lists than one report can show."""
 
 
-def run_pipeline(experiment: Experiment) -> ResultTables:
-    """An experiment with no gene list gets the whole-table test alone."""
+def run_pipeline(experiment: Experiment) -> dict[str, Any]:
+    """The fields of a result. An experiment with no gene list gets the whole-table test alone."""
     query, request = experiment.query, experiment.request
     if (origins := len({each.origin for each in query.lists})) > MOST_LISTS:
         raise TooManyListsError(
@@ -40,23 +38,17 @@ def run_pipeline(experiment: Experiment) -> ResultTables:
     names = [name for name in ANALYSES if all_ways or name != "consolidations"]
     # What is only prepared on the other core has its errors reported by the step that uses it.
     with ThreadPoolExecutor(1) as other_core:
-        other_core.submit(lambda: request.data.vocabulary)
         context = experiment.context()
+        other_core.submit(lambda: context.atlas.rarity)
         for first in query.lists[:1]:
             other_core.submit(prepare_null, context, first)
         pathways = other_core.submit(figure_tables.pathways, context)
-        outcomes = analyse(experiment, names)
+        outcomes = analyse(experiment, [*names, "answer"])
     context.core.release_influence()
     for name in ("enrichment", "concepts") if query.lists else ("rank",):
         outcomes.require(name)
     if request.reference.network_chosen:
         outcomes.require("network")
-    outcomes.found["rank_concepts"] = named_as_the_lists(
-        experiment.context(),
-        outcomes.found["rank_concepts"],
-        outcomes.found["concepts"],
-        experiment.lists,
-    )
 
     notes = analysis_notes(experiment, outcomes)
     tables: dict[str, Any] = {
@@ -76,9 +68,7 @@ def run_pipeline(experiment: Experiment) -> ResultTables:
         ):
             tables["clusters"] = cluster_table(context, by)
         if query.many:
-            tables["shared_concepts"], tables["comparison"] = compare(
-                context.atlas.labels, outcomes.found["enrichment"], outcomes.found["concepts"]
-            )
+            tables |= compare(outcomes.found["answer"])
         if experiment.expression:
             tables["expression"] = figure_tables.expression(experiment.expression.values, listed)
     tables["pathways"] = pathways.result()
@@ -88,7 +78,7 @@ def run_pipeline(experiment: Experiment) -> ResultTables:
     frames = {
         name: to_frame(table) for name in list(tables) if (table := tables.pop(name)) is not None
     }
-    return ResultTables(record, input_locations(experiment), **frames)
+    return {"record": record, "locations": input_locations(experiment), **frames}
 
 
 def _trees(context: Context, notes: list[str]) -> dict[str, Floats]:

@@ -5,22 +5,25 @@ from dataclasses import asdict
 from typing import Any
 
 from pathdistill._version import __version__
-from pathdistill.analysis.concepts.groupings import stored_methods
+from pathdistill.analysis.evidence.causes import caveat
 from pathdistill.analysis.evidence.network import missing_from_network
 from pathdistill.analysis.experiment.reading import Experiment
 from pathdistill.analysis.run.private_paths import locations_of, without_private_paths
 from pathdistill.analysis.run.runner import Outcomes
+from pathdistill.analysis.run.steps import stored_methods
 from pathdistill.inputs.query import GeneList
 
-RECORD_FORMAT = 2
+RECORD_FORMAT = 3
 
 
 def provenance(experiment: Experiment) -> dict[str, Any]:
     """What it takes to repeat an analysis."""
-    request, query = experiment.request, experiment.query
+    request, query, footprints = experiment.request, experiment.query, experiment.footprints
     reference, tested = request.reference, experiment.context().atlas.sources
     releases = [r for r in request.data.releases if r.kind != "pathways" or r.source in tested]
     network = [r.name for r in releases if r.kind == "network" and reference.network_chosen]
+    regulons = [r.name for r in footprints.releases if r.kind == "regulons"] if footprints else []
+    releases = list(dict.fromkeys(releases + (footprints.releases if footprints else [])))
     background = {"size": len(experiment.background.genes), "reason": experiment.background.reason}
     return {
         "format": RECORD_FORMAT,
@@ -28,15 +31,14 @@ def provenance(experiment: Experiment) -> dict[str, Any]:
         "options": {
             "sources": [release.name for release in releases if release.kind == "pathways"],
             "network": next(iter(network), None),
+            "regulons": regulons[0] if regulons and "regulons" in request.given else None,
+            "contrast": request.given.get("contrast"),
             "ids": request.given.get("ids", reference.ids),
             "orthologs": request.given.get("orthologs", reference.orthologs) or None,
             **asdict(request.reading),
             **request.settings.as_options(),
         },
-        "data": [
-            {**asdict(release), "pin": release.pin}
-            for release in releases + request.data.vocabulary_releases
-        ],
+        "data": [{**asdict(release), "pin": release.pin} for release in releases],
         "inputs": _inputs(experiment),
         "selection": query.rule.removesuffix("."),
         "species": query.species,
@@ -50,7 +52,12 @@ def input_locations(experiment: Experiment) -> dict[str, str]:
 
 
 def _inputs(experiment: Experiment) -> list[dict[str, str]]:
-    inputs = [*experiment.query.inputs, *experiment.request.reference.inputs]
+    footprints = experiment.footprints
+    inputs = [
+        *experiment.query.inputs,
+        *experiment.request.reference.inputs,
+        *(footprints.inputs if footprints else ()),
+    ]
     return [fingerprint._asdict() for fingerprint in inputs]
 
 
@@ -68,9 +75,15 @@ def build_record(experiment: Experiment, outcomes: Outcomes, notes: list[str]) -
         for name, each in outcomes.found["rank"].items()
     ]
     lists = [_list_record(experiment, outcomes, each) for each in query.lists]
-    method = experiment.request.settings.method
+    method, footprints = experiment.request.settings.method, experiment.footprints
     record = {
         **provenance(experiment),
+        "causes": footprints
+        and {
+            "caveat": caveat(footprints),
+            "title": footprints.title,
+            "citations": footprints.citations,
+        },
         "pathways": _pathways_record(experiment, outcomes),
         "network": _network_record(experiment, outcomes),
         "rank": next(({key: r[key] for key in ("statistic", "null")} for r in rankings), None),
@@ -78,7 +91,7 @@ def build_record(experiment: Experiment, outcomes: Outcomes, notes: list[str]) -
         "tables": [table._asdict() for table in query.tables],
         "sample_groups": groups and {str(sample): str(group) for sample, group in groups},
         "groupings": stored_methods(method) if outcomes.found["consolidations"] else [method],
-        "renamed": False,
+        "edited": [],
         "many": query.many,
         "many_origins": query.many_origins,
         "lists": lists or [_ranking_as_list(each) for each in rankings],
@@ -89,6 +102,7 @@ def build_record(experiment: Experiment, outcomes: Outcomes, notes: list[str]) -
 
 def _pathways_record(experiment: Experiment, outcomes: Outcomes) -> dict[str, Any]:
     context = experiment.context()
+    nulls = [each.null for each in outcomes.found["enrichment"].values()]
     if experiment.query.lists:
         sources = context.universe(context.background).labels["source"].to_pylist()
     else:
@@ -99,6 +113,7 @@ def _pathways_record(experiment: Experiment, outcomes: Outcomes) -> dict[str, An
         "tested": len(sources),
         "sources": dict(sorted(Counter(sources).items())),
         "significance": context.settings.significance,
+        "null": "; ".join(filter(None, dict.fromkeys(nulls))),
     }
 
 
@@ -113,6 +128,9 @@ def _network_record(experiment: Experiment, outcomes: Outcomes) -> dict[str, Any
         "genes": len(network.genes),
         "edges": len(network.neighbours.members) // 2,
         "tested": tested,
+        "null": "; ".join(
+            filter(None, dict.fromkeys(each.null for each in outcomes.found["network"].values()))
+        ),
         "sources": sorted(context.core.sources),
         "pathways_left_out": int((~universe.in_network).sum()),
         "significance": context.settings.network_significance,
@@ -131,6 +149,9 @@ def _list_record(experiment: Experiment, outcomes: Outcomes, genes: GeneList) ->
         "origin": genes.origin,
         "direction": genes.direction,
         "contrast": genes.contrast,
+        "kind": genes.kind,
+        "is_our_cut": genes.is_our_cut,
+        "is_ranked": genes.strengths is not None,
         "entries": len(genes.entries),
         "genes": enrichment.foreground.size if enrichment else 0,
         "background": len(background),
@@ -143,4 +164,11 @@ def _list_record(experiment: Experiment, outcomes: Outcomes, genes: GeneList) ->
 def _ranking_as_list(ranking: dict[str, Any]) -> dict[str, Any]:
     """The report shows a page for each list, so a whole table that has none stands in for one."""
     facts = {key: ranking[key] for key in ("name", "genes", "contrast")}
-    return {**facts, "origin": ranking["name"], "direction": "", "problem": ""}
+    return {
+        **facts,
+        "origin": ranking["name"],
+        "direction": "",
+        "kind": "expression",
+        "is_ranked": False,
+        "problem": "",
+    }

@@ -1,7 +1,7 @@
 """Every analysis, and the one runner that serves the functions, `run`, batches and the app."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
@@ -9,50 +9,45 @@ from typing import Any, Literal, NamedTuple
 import pyarrow as pa
 
 from pathdistill.analysis.columns import stacked
-from pathdistill.analysis.concepts import groupings as concepts
-from pathdistill.analysis.concepts import hit_concepts
-from pathdistill.analysis.evidence import network
-from pathdistill.analysis.evidence import overlap as enrichment
-from pathdistill.analysis.evidence.whole_table import testing
-from pathdistill.analysis.experiment import entries
 from pathdistill.analysis.experiment.context import Context
 from pathdistill.analysis.experiment.reading import Experiment
-from pathdistill.analysis.run import figure_tables
+from pathdistill.analysis.experiment.whole_table import WholeTable
+from pathdistill.analysis.run.steps import ListSteps, OriginSteps
 from pathdistill.errors import InputError
+from pathdistill.inputs.query import GeneList
 
 
 class Analysis(NamedTuple):
-    """Gives the table of its name, for one gene list or one whole table.
+    """A step that gives the table of its name, or holds it as `.table`."""
 
-    `run` takes the context, that subject, and the outcome of each analysis that it `needs`. Its
-    own outcome is the table, or holds it as `.table` beside what later analyses use.
-    """
-
-    run: Callable[..., Any]
-    subject: Literal["list", "whole table"] = "list"
-    needs: tuple[str, ...] = ()
+    subject: Literal["list", "origin"] = "list"
     options: tuple[str, ...] = ()  # the names or topics of the options that only some analyses use
-    names_concepts: bool = False
 
 
+_OF_CONCEPTS, _OF_RANK = ("concepts", "contrast"), ("samples", "restart", "contrast")
+_OF_ALL = (*_OF_CONCEPTS, *_OF_RANK, "walk", "causes")
 ANALYSES = {
-    "genes": Analysis(entries.genes_table),
-    "effects": Analysis(figure_tables.effects),
-    "enrichment": Analysis(enrichment.over_representation),
-    "concepts": Analysis(concepts.own_concepts, "list", ("enrichment",), ("concepts",), True),
-    "left_over": Analysis(concepts.left_over, needs=("enrichment", "concepts")),
-    "consolidations": Analysis(concepts.consolidations, needs=("enrichment", "concepts")),
-    "network": Analysis(network.network_test, options=("walk",)),
-    "network_concepts": Analysis(hit_concepts.of_network, needs=("network", "concepts")),
-    "scores": Analysis(figure_tables.scores, "whole table"),
-    "rank": Analysis(testing.rank_test, "whole table", options=("samples", "restart")),
-    "rank_concepts": Analysis(hit_concepts.of_rank, "whole table", ("rank",), (), True),
+    "genes": Analysis(),
+    "effects": Analysis(),
+    "enrichment": Analysis(),
+    "network": Analysis(options=("walk",)),
+    "scores": Analysis("origin"),
+    "rank": Analysis("origin", _OF_RANK),
+    "causes": Analysis("origin"),
+    "footprints": Analysis("origin"),
+    "summary": Analysis(options=_OF_ALL),
+    "members": Analysis(options=_OF_ALL),
+    "concepts": Analysis(options=_OF_CONCEPTS),
+    "left_over": Analysis(options=_OF_CONCEPTS),
+    "consolidations": Analysis(options=_OF_CONCEPTS),
+    "network_concepts": Analysis(options=_OF_ALL),
+    "rank_concepts": Analysis("origin", _OF_ALL),
 }
 
 
 @dataclass
 class Outcomes:
-    """By analysis and then by subject: what was found, or why nothing was."""
+    """By step and then by subject: what was found, or why nothing was."""
 
     found: dict[str, dict[str, Any]] = field(default_factory=lambda: defaultdict(dict))
     problems: dict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
@@ -71,61 +66,61 @@ class Outcomes:
             raise InputError(next(iter(self.problems[name].values())))
 
 
-def with_needs(names: Iterable[str]) -> Iterator[Analysis]:
-    for name in names:
-        yield ANALYSES[name]
-        yield from with_needs(ANALYSES[name].needs)
-
-
-def analyse(experiment: Experiment, names: list[str]) -> Outcomes:
+def analyse(experiment: Experiment, names: Iterable[str]) -> Outcomes:
     return run_analyses(experiment.context(), names, experiment.lists, experiment.whole_tables)
 
 
 def run_analyses(
     context: Context,
     names: Iterable[str],
-    lists: Mapping[str, Any],
-    whole_tables: Mapping[str, testing.WholeTable],
+    lists: Mapping[str, GeneList],
+    whole_tables: Mapping[str, WholeTable],
 ) -> Outcomes:
     """A subject that the user must mend is recorded as a problem, and stops no other."""
-    outcomes, names = Outcomes(), list(names)
-    for kind, subjects in (("list", lists), ("whole table", whole_tables)):
-        wanted = [name for name in names if ANALYSES[name].subject == kind]
-        if not wanted:
-            continue
-        results = _in_order(context, wanted, subjects.values())
-        for done, (subject, result) in enumerate(zip(subjects, results, strict=True), 1):
-            for name in wanted:
-                if isinstance(result[name], InputError):
-                    outcomes.problems[name][subject] = str(result[name])
+    names, origins = list(names), defaultdict(list)
+    for each in lists.values():
+        origins[each.origin].append(each)
+
+    def work(origin: str) -> list[tuple[str, str, Any]]:
+        steps = _steps(context, origin, origins.get(origin, []), whole_tables.get(origin))
+        return [(name, *each) for name in names for each in _outcomes(steps, origin, name)]
+
+    outcomes, every = Outcomes(), list({**origins, **whole_tables})
+    with ThreadPoolExecutor(context.settings.jobs) as pool:
+        for done, results in enumerate(
+            (pool.map if context.settings.jobs > 1 else map)(work, every), 1
+        ):
+            for name, subject, outcome in results:
+                if isinstance(outcome, InputError):
+                    outcomes.problems[name][subject] = str(outcome)
                 else:
-                    outcomes.found[name][subject] = result[name]
-            if len(subjects) > 1:
-                context.progress(f"Analysing {kind}s", done, len(subjects))
+                    outcomes.found[name][subject] = outcome
+            if len(every) > 1:
+                context.progress("Analysing lists", done, len(every))
     return outcomes
 
 
-def _in_order(context: Context, names: list[str], subjects: Iterable[Any]) -> Iterator[Any]:
-    def work(subject: Any) -> dict[str, Any]:
-        results: dict[str, Any] = {}
-        for name in names:
-            _run_once(context, name, subject, results)
-        return results
-
-    if context.settings.jobs == 1:
-        yield from map(work, subjects)
-        return
-    with ThreadPoolExecutor(context.settings.jobs) as pool:
-        yield from pool.map(work, subjects)
+def _steps(
+    context: Context, name: str, lists: list[GeneList], table: WholeTable | None
+) -> OriginSteps:
+    origin = OriginSteps(context, table)
+    origin.lists = {each.name: ListSteps(context, each, origin) for each in lists}
+    if table and not lists:
+        stand_in = GeneList(name, [], [], origin=name, contrast=table.ranking.contrast)
+        origin.lists = {name: ListSteps(context, stand_in, origin, stands_in=True)}
+    return origin
 
 
-def _run_once(context: Context, name: str, subject: Any, results: dict[str, Any]) -> Any:
-    """An analysis whose needs failed takes on their error."""
-    if name not in results:
-        needed = [_run_once(context, need, subject, results) for need in ANALYSES[name].needs]
-        errors = [each for each in needed if isinstance(each, InputError)]
+def _outcomes(origin: OriginSteps, origin_name: str, step: str) -> Iterator[tuple[str, Any]]:
+    subjects: Mapping[str, object]
+    if hasattr(origin, step):
+        subjects = {origin_name: origin} if origin.whole_table or "rank" not in step else {}
+    else:
+        subjects = {
+            n: each for n, each in origin.lists.items() if step == "summary" or not each.stands_in
+        }
+    for name, subject in subjects.items():
         try:
-            results[name] = errors[0] if errors else ANALYSES[name].run(context, subject, *needed)
+            yield name, getattr(subject, step)()
         except InputError as error:
-            results[name] = error
-    return results[name]
+            yield name, error

@@ -2,8 +2,10 @@
 // Back returns to it, whether or not it has finished.
 
 import { isOwnGrouping } from "../model/concepts.js";
+import { editsOf } from "../model/edits.js";
 import { fileName } from "../model/format.js";
 import { readStudy } from "../model/study.js";
+import { reportWithChoices } from "../views/exports.js";
 import { Report } from "../views/shell.js";
 import { goTo, readAddress } from "../widgets/address.js";
 import { unpackBlock } from "../widgets/blocks.js";
@@ -112,7 +114,7 @@ export class App {
     const report = new Report(study, loadBlock);
     report.mount(byId("report"), [
       button("Edit the input", () => this.#edit(id)),
-      downloadMenu(() => resultFiles(id, files, study)),
+      downloadMenu(() => resultFiles(id, files, report)),
     ]);
     this.#shown = { id, report };
     await report.followAddress();
@@ -150,28 +152,33 @@ function showProgress(text, cancel, share) {
 
 const showStatus = (text) => showProgress(text, null);
 
-/** The server's files, made with the grouping and the names that are on the screen. */
-function resultFiles(id, files, study) {
-  const { grouping, names, record } = study;
+/** The server's files, with the concepts as they are on the screen. */
+function resultFiles(id, files, report) {
+  const { study, grouping } = report;
   const json = {
-    names: {},
+    edits: editsOf(study, grouping),
+    contrasts: study.contrasts,
     ...(!isOwnGrouping(study) && { method: grouping.method, clusters: grouping.cut || null }),
   };
-  for (const [key, name] of Object.entries(names)) {
-    const [owner, list, concept] = key.split(" ");
-    const listName = record.lists[list].name;
-    if (owner === grouping.key)
-      json.names = { ...json.names, [listName]: { ...json.names[listName], [concept]: name } };
-  }
-  const choice = (label, path, file) => {
+  const made = (path) => () => callApi(`analyses/${id}/${path}`, { json, read: "blob" });
+  // The report takes the choices along, so that it keeps those of every grouping.
+  const wholeReport = async () => {
+    const file = await callApi(`analyses/${id}/files/report.html`, { read: "blob" });
+    return reportWithChoices(
+      new DOMParser().parseFromString(await file.text(), "text/html").documentElement,
+      report,
+    );
+  };
+  const choice = (label, file, make) => {
     const [stem, ending] = file.split(".");
-    const name = fileName([studyStem(study), stem], ending);
-    return { label, name, make: () => callApi(`analyses/${id}/${path}`, { json, read: "blob" }) };
+    return { label, name: fileName([studyStem(study), stem], ending), make };
   };
   return [
-    choice("Everything (ZIP)", "zip", "results.zip"),
+    choice("Everything (ZIP)", "results.zip", made("zip")),
     ...files
       .filter((name) => !name.includes("/"))
-      .map((name) => choice(name, `files/${name}`, name)),
+      .map((name) =>
+        choice(name, name, name === "report.html" ? wholeReport : made(`files/${name}`)),
+      ),
   ];
 }

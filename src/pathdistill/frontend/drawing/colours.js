@@ -27,21 +27,20 @@ export const CONCEPT_COLOURS = [
 export const SEQUENTIAL = ["#f1f6fa", "#a6cee4", "#4393c3", "#1b5e9e", "#0b2f5e"];
 export const DIVERGING = ["#2166ac", "#92c5de", "#f7f7f7", "#f4a582", "#b2182b"];
 
-/** Later concepts share one colour; their numbers tell them apart. */
-export function conceptColour(concept) {
-  if (concept.colour) return concept.colour;
-  return concept.best.significant ? (CONCEPT_COLOURS[concept.number - 1] ?? SLATE) : "#c3c9d0";
-}
-
 export const DIRECTION_COLOURS = { up: VERMILION, down: BLUE };
+// Raised concepts are warm and lowered ones cool.
+const PALETTES = {
+  up: [VERMILION, ORANGE, "#882255", "#cc79a7", "#8c510a", "#ddcc77"],
+  down: [BLUE, "#56b4e9", "#332288", GREEN, "#44aa99", "#8da0cb"],
+  "": CONCEPT_COLOURS,
+};
 
-export function directionColour(concept) {
-  if (!concept.best.significant) return conceptColour(concept);
-  return DIRECTION_COLOURS[concept.direction] ?? SLATE;
+/** Later concepts share one colour; their numbers tell them apart. */
+export function conceptColour({ best, number, list, direction }) {
+  if (!best.significant) return "#c3c9d0";
+  const isAlone = list?.enrichment && list.page.lists.length === 1;
+  return PALETTES[isAlone ? "" : direction][number - 1] ?? SLATE;
 }
-
-/** Where raised and lowered concepts stand together, colour tells them apart. */
-export const colouring = (lists) => (lists.length > 1 ? directionColour : conceptColour);
 
 export const channels = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
 

@@ -53,8 +53,8 @@ export function drawUprightAxis(drawing, x, ticks, yOf, title) {
   drawing.text(x - 40, mean(ends), title, { align: 0.5, upright: true });
 }
 
-export function drawBadge(drawing, x, y, concept, { radius = 8, colourOf = conceptColour } = {}) {
-  const fill = colourOf(concept);
+export function drawBadge(drawing, x, y, concept, { radius = 8 } = {}) {
+  const fill = conceptColour(concept);
   drawing.disc(x, y, concept.number ? radius : radius / 2, { fill });
   const size = radius * (concept.number > 99 ? 0.9 : 1.2);
   if (concept.number)
@@ -79,12 +79,12 @@ export function labelledRows(names, width, { size = 11, lowest = 16, extra = 0, 
 export const labelWidth = (width) => clamp(0.45 * width, 150, 350);
 
 /** Draws pathways' names down the left of `x`, each with its concept's badge, and gives their rows. */
-export function drawPathwayLabels(drawing, x, picks, width, { colourOf, ...spacing } = {}) {
+export function drawPathwayLabels(drawing, x, picks, width, spacing) {
   const names = distinctNames(picks.map(({ row }) => row.pathway));
   const rows = labelledRows(names, labelWidth(width) - 22, spacing);
   picks.forEach(({ row, concept }, at) => {
     drawing.lines(x - 22, rows[at].y, rows[at].lines, { align: 1, tip: testTip(row) });
-    drawBadge(drawing, x - 11, rows[at].y, concept, { radius: 6.5, colourOf });
+    drawBadge(drawing, x - 11, rows[at].y, concept, { radius: 6.5 });
   });
   return rows;
 }

@@ -1,8 +1,7 @@
 // Legends. They flow under a figure from its left edge, so that a narrow screen shows them.
 
 import { distinct, greatest, range, sum } from "../model/collections.js";
-import { DIRECTIONS } from "../model/page.js";
-import { blend, DIRECTION_COLOURS, GREY, INK, MUTED, SEQUENTIAL, SLATE, WHITE } from "./colours.js";
+import { blend, GREY, INK, MUTED, SEQUENTIAL, WHITE } from "./colours.js";
 import { LINE_SPACING } from "./drawing.js";
 import { HEADING, SMALL, strengthTitle, testTip, tickLabel, ticksTo } from "./guides.js";
 import { textWidth, wrapped } from "./text.js";
@@ -90,17 +89,4 @@ export function strengthDots(study, rows, largest) {
       rows.some((row) => !row.significant) && dotKey(hollow, "Not significant"),
     ],
   };
-}
-
-export function directionKeys(concepts) {
-  const present = new Set(
-    concepts.filter(({ best }) => best.significant).map((each) => each.direction),
-  );
-  const keys = Object.entries(DIRECTIONS)
-    .filter(([direction]) => present.has(direction))
-    .map(([direction, { word }]) => dotKey({ fill: DIRECTION_COLOURS[direction] }, word));
-  const mixed = concepts.some(
-    ({ best, direction }) => best.significant && best.bothWays && !direction,
-  );
-  return [...keys, mixed && dotKey({ fill: SLATE }, "Both ways")];
 }

@@ -1,17 +1,18 @@
 // Every figure by name.
 //
 // `draw` takes a scene and gives { drawing, caption, data }, or throws Undrawable.
-// `of` says what it shows: one "list", all the lists of a "page", its "ranking", or the "study".
+// `of` says what it shows: one "list", all the lists of a "page", the "ranking" or causes of a page, or the "study".
 // `needs` tells whether a list has what it takes; for the last two kinds, it is given the page.
 // `top` is how many rows or nodes it shows unless told, and `most` the most that it can.
 // `concepts` gives a list's concepts. With `ofConcept`, the figure can be limited to one of them.
 
-import { colouring, MUTED } from "../drawing/colours.js";
+import { MUTED } from "../drawing/colours.js";
 import { DRAWING_MARGIN } from "../drawing/drawing.js";
 import { drawHeading } from "../drawing/guides.js";
-import { conceptsOf, networkConcepts, orRunnersUp, rankConcepts } from "../model/concepts.js";
-import { counted } from "../model/format.js";
+import { conceptsOf, orRunnersUp, supportedBy } from "../model/concepts.js";
 import { subjectOf } from "../model/page.js";
+import { hitsIn } from "../model/study.js";
+import { causePlot, causesByContrast } from "./causes.js";
 import { Undrawable } from "./common.js";
 import { comparisonPlot } from "./comparison.js";
 import { dendrogram } from "./dendrogram.js";
@@ -30,16 +31,27 @@ export const USUAL_WIDTH = 760;
 // A figure is laid out at least this wide and then shrunk. At 85 mm, its text is 6 to 7 points.
 const NARROWEST_LAYOUT = 400;
 
-const grouped = (list, grouping) => orRunnersUp(conceptsOf(list, grouping), list.enrichment);
-const ofList = { of: "list", needs: () => true, concepts: grouped };
+const everyConcept = (list, grouping) => orRunnersUp(conceptsOf(list, grouping), list.enrichment);
+const conceptsBy = (test) => (list, grouping) =>
+  orRunnersUp(supportedBy(test, conceptsOf(list, grouping)), list.tests[test]);
+const ofList = { of: "list", needs: () => true, concepts: conceptsBy("overlap") };
 const ofPage = { ...ofList, of: "page" };
+const ofGenes = { concepts: everyConcept };
 const heat = { ...ofPage, needs: (list) => list.study.expression, heat: true };
 
 export const FIGURES = new Map(
   Object.entries({
-    concepts: { ...ofPage, title: "Concepts", draw: conceptOverview, top: 12, most: 200 },
+    concepts: {
+      ...ofPage,
+      ...ofGenes,
+      title: "Concepts",
+      draw: conceptOverview,
+      top: 12,
+      most: 200,
+    },
     directions: {
       ...ofPage,
+      ...ofGenes,
       title: "Raised and lowered",
       draw: directionPlot,
       top: 20,
@@ -50,6 +62,7 @@ export const FIGURES = new Map(
     map: { ...ofList, title: "Pathway map", draw: pathwayMap, top: 90, most: 250 },
     effects: {
       ...ofList,
+      ...ofGenes,
       title: "Genes by effect",
       draw: effectPlot,
       top: 30,
@@ -83,6 +96,7 @@ export const FIGURES = new Map(
     },
     interactions: {
       ...ofList,
+      ...ofGenes,
       title: "Interactions",
       draw: interactionNetwork,
       top: 60,
@@ -100,16 +114,16 @@ export const FIGURES = new Map(
     },
     network_concepts: {
       of: "page",
-      title: "Network concepts",
+      title: "Concepts by the network",
       draw: networkOverview,
       top: 12,
       most: 200,
       needs: (list) => list.network,
-      concepts: (list) => orRunnersUp(networkConcepts(list), list.network),
+      concepts: conceptsBy("network"),
     },
     rank: {
       of: "ranking",
-      title: "Whole-table concepts",
+      title: "Concepts by the whole table",
       draw: rankOverview,
       top: 15,
       most: 200,
@@ -128,10 +142,28 @@ export const FIGURES = new Map(
       draw: comparisonPlot,
       top: 25,
       most: 200,
-      needs: (page) => page.study.sharedConcepts,
+      needs: (page) => page.study.storedShared,
+    },
+    cause: {
+      of: "ranking",
+      title: "Cause",
+      draw: causePlot,
+      top: 20,
+      most: 100,
+      needs: (page) => page.footprints,
+    },
+    causes: {
+      of: "study",
+      title: "Causes by contrast",
+      draw: causesByContrast,
+      top: 15,
+      most: 100,
+      needs: ({ study }) => study.pages.length > 1 && study.record.causes,
     },
     gene_heatmap: {
       ...heat,
+      ...ofGenes,
+      isOfGenes: true,
       title: "Expression by gene",
       draw: geneHeatMap,
       top: 50,
@@ -148,6 +180,7 @@ export const FIGURES = new Map(
     },
     concept_heatmap: {
       ...heat,
+      ...ofGenes,
       title: "Expression by concept",
       draw: conceptHeatMap,
       top: 20,
@@ -170,7 +203,7 @@ export function listsFor(figure, page, list) {
 }
 
 /** Whether the reader's choice of grouping changes the figure. */
-export const isGrouped = (figure) => figure.concepts === grouped;
+export const isGrouped = (figure) => Boolean(figure.concepts) || figure.draw === rankOverview;
 
 /**
  * Options: grouping, and optionally list, concept (a number), pathway (an id), top and centre.
@@ -190,7 +223,11 @@ export function drawFigure(name, page, { list, top, width, room = USUAL_WIDTH, .
   };
   const drawn = figure.draw(scene);
   const { drawing } = drawn;
-  if (scene.concepts && !scene.concepts.some((concept) => concept.best.significant)) {
+  if (
+    scene.concepts &&
+    !figure.isOfGenes &&
+    !scene.concepts.some((concept) => concept.best.significant)
+  ) {
     drawHeading(drawing, "Not significant: shown for orientation only", scene.width, {
       fill: MUTED,
     });
@@ -207,12 +244,24 @@ function subjects(figure, page, chosenList, { grouping, concept: number }) {
     const ranked = figure.draw === rankOverview;
     return {
       lists: [],
-      concepts: ranked ? some(orRunnersUp(rankConcepts(page), page.rank.rows)) : null,
+      concepts: ranked
+        ? some(
+            orRunnersUp(
+              supportedBy(
+                "whole table",
+                page.lists.flatMap((list) => conceptsOf(list, grouping)),
+              ),
+              page.rank.rows,
+            ),
+          )
+        : null,
     };
   }
   const possible = listsFor(figure, page, chosenList);
   const conceptsIn = (list) => figure.concepts?.(list, grouping) ?? [];
-  const withHits = possible.filter((list) => conceptsIn(list).some((concept) => concept.number));
+  const withHits = possible.filter((list) =>
+    figure.concepts ? conceptsIn(list).some((concept) => concept.number) : hitsIn(list.network),
+  );
   const all = figure.of === "page" && number === undefined;
   const lists = all ? possible : [withHits[0] ?? possible[0]];
   if (!figure.concepts) return { lists, list: lists[0] };
@@ -221,12 +270,15 @@ function subjects(figure, page, chosenList, { grouping, concept: number }) {
   if (number === undefined) return { lists, list: lists[0], concepts };
   const concept = concepts.find((each) => each.number === number);
   if (!concept) {
-    const count = counted(concepts.filter((each) => each.number).length, "concept");
-    throw new Undrawable(`There is no concept ${number}: the list has ${count}.`);
+    const numbers = concepts
+      .map((each) => each.number)
+      .filter(Boolean)
+      .slice(0, 20);
+    throw new Undrawable(
+      `There is no concept ${number} in this figure, which has ${numbers.join(", ") || "none"}.`,
+    );
   }
-  // Alone in a figure, it keeps the colour that it has among the page's concepts.
-  const alone = { ...concept, colour: colouring(page.lists)(concept) };
-  return { lists, list: lists[0], concepts: [alone], concept: alone };
+  return { lists, list: lists[0], concepts: [concept], concept };
 }
 
 function some(concepts) {

@@ -39,6 +39,7 @@ export function pathwayData(row, concept) {
 
 export const conceptData = (concept) => ({
   ...pathwayData(concept.best, concept),
+  test: concept.best.test,
   pathways: concept.rows.length,
   concept_genes: concept.genes().join(";"),
 });

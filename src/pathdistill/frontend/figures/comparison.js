@@ -1,119 +1,137 @@
-// Shared concepts by list. Every list has its column, whether or not it has a hit.
+// Shared concepts by contrast or list. Each has its column, whether or not it has a hit.
 
-import { FAINT, GREY, INK, MUTED } from "../drawing/colours.js";
+import {
+  blend,
+  DIRECTION_COLOURS,
+  GREY,
+  INK,
+  MUTED,
+  SEQUENTIAL,
+  WHITE,
+} from "../drawing/colours.js";
 import { Drawing } from "../drawing/drawing.js";
-import { labelledRows, testTip } from "../drawing/guides.js";
-import { drawLegend, strengthDots } from "../drawing/legend.js";
-import { differingParts, textWidth } from "../drawing/text.js";
-import { clamp, distinct, groupBy, range, sortedBy, takenInTurn } from "../model/collections.js";
-import { sharedConceptsOf, sharedName } from "../model/concepts.js";
-import { counted } from "../model/format.js";
-import { contrastNote } from "../model/page.js";
-import { byTreatment } from "../model/series.js";
+import { strengthTitle, testTip, ticksTo } from "../drawing/guides.js";
+import { colourKey, dotKey, drawLegend, sizeKey } from "../drawing/legend.js";
+import { textWidth } from "../drawing/text.js";
+import { distinct, greatest, sortedBy } from "../model/collections.js";
+import { byTurn, hitsOn, pageSeries, sharedConcepts, signedStrength } from "../model/comparison.js";
+import { capitalised, counted } from "../model/format.js";
+import { contrastOf } from "../model/page.js";
+import { drawColumns } from "./columns.js";
 import { pathwayData } from "./common.js";
 
-const BEST_OF_EACH_LIST = 3;
+const shades = (colour) => [blend([WHITE, colour], 0.25), colour, blend([colour, "#000000"], 0.35)];
+const SHADES = {
+  up: shades(DIRECTION_COLOURS.up),
+  down: shades(DIRECTION_COLOURS.down),
+  "": SEQUENTIAL.slice(1),
+};
+const HOLLOW = { fill: WHITE, stroke: GREY };
 
-export function comparisonPlot({ study, top, topGiven, width }) {
-  const series = listSeries(study);
-  const lists = series.flatMap(([, members]) => members);
-  const concepts = conceptsToCompare(study, lists, top, topGiven);
-  const cells = concepts
-    .flatMap((concept) => [...concept.byList.values()])
-    .filter((cell) => cell.genes().length);
-  const across = clamp((0.55 * width) / lists.length, 17, 44);
-  const dots = strengthDots(study, cells, Math.min(across / 2, 11));
-  const columns = series
-    .flatMap(([, members], gaps) => members.map((list) => ({ list, gaps })))
-    .map(({ list, gaps }, at) => ({ list, gaps, x: (at + 0.5) * across + gaps * 12 }));
-  const end = columns.at(-1).x + across / 2;
-  const names = concepts.length
-    ? concepts.map((concept) => sharedName(study, concept))
-    : ["No list has a concept"];
-  const rows = labelledRows(names, clamp(width - end - 10, 150, 350), { lowest: 23 });
-  const { bottom } = rows.at(-1);
-
+export function comparisonPlot({ study, top, width }) {
+  const { lists } = study.record;
+  const all = sharedConcepts(study);
+  const concepts = conceptsToCompare(study, all, top);
   const drawing = new Drawing();
-  drawListColumns(drawing, columns, across, bottom);
-  const spans = [...groupBy(columns, ({ gaps }) => gaps).values()].map((each) => [
-    each[0].x - across / 2,
-    each.at(-1).x + across / 2,
-  ]);
-  for (const [left, right] of spans.length > 1 ? spans : [])
-    drawing.box(left, -3, right - left, 2, { fill: MUTED });
-  rows.forEach(({ lines, y }, at) => {
-    drawing.lines(-8, y, lines, { align: 1 });
-    for (const [left, right] of spans) drawing.segment(left, y, right, y, { stroke: FAINT });
-    for (const { list, x } of columns) {
-      const cell = concepts[at]?.byList.get(list.number);
-      if (!cell?.genes().length) continue;
-      const hits = counted(cell.hits, "significant pathway");
-      dots.draw(drawing, x, y, cell, `${list.name}\n${testTip(cell)}\n${hits} in the concept`);
+  const names = concepts.length ? concepts.map(({ name }) => name) : ["No list has a concept"];
+  const { columns, rows, across } = drawColumns(drawing, study, names, width);
+  drawListSizes(drawing, lists, columns, across, rows.at(-1).bottom);
+
+  const cells = concepts.flatMap((concept) => [...concept.byList.values()]);
+  const most = greatest(
+    cells.map((cell) => cell.overlap),
+    1,
+  );
+  const radiusOf = (genes) => 2.5 + (Math.min(across / 2, 11) - 2.5) * Math.sqrt(genes / most);
+  // One very strong cell would otherwise wash out all the others.
+  const end = ticksTo(Math.min(greatest(cells.map(study.strength), 2), 20)).at(-1);
+  const signed = lists.some((list) => list.direction === "down");
+  const wayOf = (cell) => (signed ? lists[cell.list].direction : "");
+  concepts.forEach((concept, at) => {
+    for (const { page, x } of columns) {
+      const shown = cellsToShow(page, concept);
+      shown.forEach((cell, place) => {
+        const isOwn = concept.owners.has(cell.list);
+        const colour = blend(SHADES[wayOf(cell)], study.strength(cell) / end);
+        const style = !cell.significant
+          ? HOLLOW
+          : isOwn || !concept.owners.size
+            ? { fill: colour, stroke: INK, weight: 0.8 }
+            : { fill: WHITE, stroke: colour, weight: 2.2 };
+        const radius =
+          radiusOf(cell.overlap) / (shown.length > 1 ? 1.5 : 1) - (style.weight > 2 ? 0.8 : 0);
+        const tip = `${lists[cell.list].name}\n${testTip(cell)}`;
+        drawing.disc(x + (shown.length > 1 ? (2 * place - 1) * radius : 0), rows[at].y, radius, {
+          ...style,
+          tip,
+        });
+      });
     }
   });
-  if (concepts.length) drawLegend(drawing, width, dots.keys);
-  const all = study.sharedConcepts.length;
+  const { words } = study.pages[0];
+  const scale =
+    strengthTitle(study) + (cells.some((cell) => study.strength(cell) > end) ? " (capped)" : "");
+  if (concepts.length)
+    drawLegend(drawing, width, [
+      ...distinct(cells.map(wayOf)).map((way) =>
+        colourKey(SHADES[way], [0, end], way ? `${capitalised(words[way])}: ${scale}` : scale),
+      ),
+      sizeKey(radiusOf, most, "List genes in the term"),
+      dotKey({ fill: MUTED, stroke: INK, weight: 0.8 }, "A concept of this list"),
+      dotKey(
+        { fill: WHITE, stroke: MUTED, weight: 2.2 },
+        "Significant, but not a concept of its own",
+      ),
+      dotKey(HOLLOW, "Not significant"),
+    ]);
   const caption =
-    `${concepts.length < all ? `${concepts.length} of ` : ""}${counted(all, "shared concept")}, with each list's best among them. ` +
-    `A dot scores the list's best pathway in the concept, or a typical one if the list lacks the concept. Filled dots have ${study.rule}, and no dot means no gene in common.` +
+    `${concepts.length < all.length ? `${concepts.length} of ` : ""}${counted(all.length, "shared concept")}, with each list's best among them. ` +
+    `Each row is scored by one term, the one that names it. Coloured dots have ${study.rule}, and no dot means no gene in common.` +
     (lists.some((list) => list.problem) ? " Lists marked n/a could not be analysed." : "");
-  const data = concepts.flatMap(({ number, byList }, at) =>
+  const data = concepts.flatMap(({ number, name, byList, owners }) =>
     [...byList].map(([list, cell]) => ({
-      list: study.record.lists[list].name,
+      list: lists[list].name,
+      direction: lists[list].direction,
       concept: number,
-      concept_name: names[at],
+      concept_name: name,
+      own_concept: owners.get(list) ?? 0,
       ...pathwayData(cell),
     })),
   );
-  const contrasts = distinct(lists.map(contrastNote));
+  const contrasts = distinct(study.pages.map((page) => contrastOf({ ...page, study })));
   return {
     drawing,
     caption,
     data,
-    subject: contrasts.length === 1 && contrasts[0] && `Contrast: ${contrasts[0]}`,
+    subject: contrasts.length === 1 && contrasts[0] && `Contrast: ${words.up} = ${contrasts[0]}`,
   };
 }
 
-/** The lists in groups that stand apart: one for each treatment of a time course. */
-function listSeries({ record }) {
-  return byTreatment(record.lists.map((list, number) => ({ ...list, number })));
+/** The significant cells of a contrast's lists, or else its best one. */
+function cellsToShow(page, concept) {
+  const hits = hitsOn(page, concept);
+  const tested = page.lists.map((list) => concept.byList.get(list)).filter((cell) => cell?.overlap);
+  return hits.length ? hits : sortedBy(tested, (cell) => cell.logP).slice(0, 1);
 }
 
-function drawListColumns(drawing, columns, across, bottom) {
-  const names = differingParts(
-    columns.map(({ list }) => list.name),
-    150,
-    11,
+function drawListSizes(drawing, lists, columns, across, bottom) {
+  const sizes = columns.map(({ page }) =>
+    page.lists.map((list) => (lists[list].problem ? "n/a" : lists[list].genes)).join(" / "),
   );
-  const upright = names.some((name) => textWidth(name, 11) > across - 5);
-  const counts = columns.map(({ list }) => (list.problem ? "n/a" : String(list.genes)));
-  const crowded = counts.some((count) => textWidth(count, 9) > across - 2);
-  columns.forEach(({ list: { name, problem }, x }, at) => {
-    drawing.segment(x, 0, x, bottom, { stroke: problem ? GREY : FAINT, dashed: Boolean(problem) });
-    const label = {
-      upright,
-      align: upright ? 0 : 0.5,
-      fill: problem ? MUTED : INK,
-      tip: problem || name,
-    };
-    drawing.text(x, upright ? -6 : -10, names[at], label);
-    drawing.text(x, bottom + (crowded ? 5 : 10), counts[at], {
-      size: 9,
-      fill: MUTED,
-      upright: crowded,
-      align: crowded ? 1 : 0.5,
-    });
-  });
-  drawing.text(-8, bottom + 10, "Genes in the list", { size: 9, fill: MUTED, align: 1 });
+  const upright = sizes.some((text) => textWidth(text, 9) > across - 2);
+  const style = { size: 9, fill: MUTED, upright, align: upright ? 1 : 0.5 };
+  columns.forEach(({ x }, at) => drawing.text(x, bottom + (upright ? 5 : 10), sizes[at], style));
+  const which = lists.length > columns.length ? " (up / down)" : "";
+  drawing.text(-8, bottom + 10, `Genes in the list${which}`, { size: 9, fill: MUTED, align: 1 });
 }
 
-/** Each list's best concepts in turn, so that a strong list cannot hide a weak one; ordered by list. */
-function conceptsToCompare(study, lists, top, topGiven) {
-  const ranked = lists.map((list) => sharedConceptsOf(study, list.number));
-  const each = topGiven || lists.length > 20 ? 1 : BEST_OF_EACH_LIST;
-  const needed = distinct(ranked.flatMap((concepts) => concepts.slice(0, each))).length;
-  const chosen = takenInTurn(ranked, Math.max(top, needed));
-  const strongestIn = (concept) =>
-    sortedBy(range(lists.length), (at) => concept.byList.get(lists[at].number)?.logP ?? 1)[0];
-  return sortedBy(chosen, strongestIn);
+/** Raised ones first, and then by the column in which they are strongest. */
+function conceptsToCompare(study, concepts, top) {
+  const pages = pageSeries(study).flatMap(([, each]) => each);
+  const chosen = byTurn(study, concepts).filter(({ place }, at) => at < top || !place);
+  return sortedBy(chosen, (concept) => {
+    const strengths = pages.map((page) => signedStrength(study, page, concept));
+    const [best] = sortedBy(strengths, (strength) => -Math.abs(strength));
+    return strengths.indexOf(best) + (best < 0 ? pages.length : 0);
+  });
 }

@@ -1,6 +1,6 @@
 // The dot plot: leading pathways by fold enrichment, genes and strength.
 
-import { colouring, DIRECTION_COLOURS, FAINT } from "../drawing/colours.js";
+import { DIRECTION_COLOURS, FAINT } from "../drawing/colours.js";
 import { Drawing } from "../drawing/drawing.js";
 import {
   drawAxis,
@@ -13,7 +13,6 @@ import {
 import { drawLegend, strengthDots } from "../drawing/legend.js";
 import { greatest, groupBy, takenInTurn } from "../model/collections.js";
 import { counted } from "../model/format.js";
-import { DIRECTIONS } from "../model/page.js";
 import { pathwayData, pathwaysToTabulate } from "./common.js";
 
 export function dotPlot({ study, lists, concepts, top, width }) {
@@ -35,17 +34,16 @@ export function dotPlot({ study, lists, concepts, top, width }) {
   const drawing = new Drawing();
   let bottom = 0;
   for (const picks of groups) {
-    const { direction } = picks[0].concept;
+    const { direction, word } = picks[0].concept.list;
     const from = bottom + (lists.length > 1 ? 24 : 0);
     if (lists.length > 1)
-      drawing.text(0, from - 9, DIRECTIONS[direction].word, {
+      drawing.text(0, from - 9, word, {
         bold: true,
         fill: DIRECTION_COLOURS[direction],
       });
     const rows = drawPathwayLabels(drawing, -6, picks, width, {
       from,
       lowest: 21,
-      colourOf: colouring(lists),
     });
     bottom = rows.at(-1).bottom;
     for (const tick of ticks)

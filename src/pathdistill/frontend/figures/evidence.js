@@ -6,6 +6,7 @@ import { drawAxis, drawUprightAxis, labelledRows, testTip, ticksTo } from "../dr
 import { dotKey, drawLegend, nameKey } from "../drawing/legend.js";
 import { distinctNames } from "../drawing/text.js";
 import { greatest, groupBy, sortedBy } from "../model/collections.js";
+import { conceptsOf, supportedBy } from "../model/concepts.js";
 import { probability, withCommas } from "../model/format.js";
 
 const EVIDENCE_KINDS = [
@@ -15,7 +16,7 @@ const EVIDENCE_KINDS = [
   [{ fill: BLUE }, "Both"],
 ];
 
-export function evidencePlot({ list, top, width }) {
+export function evidencePlot({ list, grouping, top, width }) {
   const byOverlap = new Map(list.enrichment.map((row) => [row.pathway, row]));
   const points = list.network.map((network) => {
     const overlap = byOverlap.get(network.pathway);
@@ -54,7 +55,10 @@ export function evidencePlot({ list, top, width }) {
     const style = kind ? { stroke: WHITE, weight: 0.5, tip } : {};
     drawing.disc(x, y, kind ? 3.2 : 1.7, { ...EVIDENCE_KINDS[kind][0], ...style });
   }
-  const labelled = sortedBy(pointsToLabel(list, points, top), (point) => point.y);
+  const labelled = sortedBy(
+    pointsToLabel(supportedBy("network", conceptsOf(list, grouping)), points, top),
+    (point) => point.y,
+  );
   const names = distinctNames(labelled.map((point) => point.network.pathway));
   // A narrow figure has only numbers beside the points, and their names in the legend.
   labelPoints(
@@ -84,11 +88,11 @@ export function evidencePlot({ list, top, width }) {
   return { drawing, caption, data };
 }
 
-/** The best pathway of each network concept, with room kept for those that only the network finds. */
-function pointsToLabel(list, points, most) {
+/** The best pathway of each concept, with room kept for those that only the network finds. */
+function pointsToLabel(concepts, points, most) {
   const pointOf = new Map(points.map((point) => [point.network, point]));
   const leaders = (kind) =>
-    list.networkConcepts.flatMap(
+    concepts.flatMap(
       ({ rows }) => rows.map((row) => pointOf.get(row)).find((point) => point.kind === kind) ?? [],
     );
   const only = leaders(2).slice(0, Math.floor(most / 2));

@@ -1,6 +1,6 @@
 // Draws a heat map of expression, with its rows clustered and its samples in their groups.
 
-import { blend, colouring, DIVERGING, MUTED, SEQUENTIAL } from "../drawing/colours.js";
+import { blend, DIVERGING, MUTED, SEQUENTIAL } from "../drawing/colours.js";
 import { Drawing } from "../drawing/drawing.js";
 import { drawBadge, labelledRows, ticksTo } from "../drawing/guides.js";
 import { colourKey, drawLegend } from "../drawing/legend.js";
@@ -24,7 +24,7 @@ export function sampleGroups({ expression, record }) {
 }
 
 /** A row is { name, values }, with its `concept` unless it is a gene. */
-export function heatMap({ study, lists, centre, width }, given, subject) {
+export function heatMap({ study, centre, width }, given, subject) {
   if (!given.length) throw new Undrawable("The expression matrix holds none of these genes.");
   const items = given.map((row) => ({ ...row, values: centre ? centred(row.values) : row.values }));
   const root = clusterTree(items, (a, b) =>
@@ -66,8 +66,7 @@ export function heatMap({ study, lists, centre, width }, given, subject) {
         tip: named && `${name}\n${column.name}: ${value.toFixed(2)}`,
       });
     }
-    if (concept)
-      drawBadge(drawing, end + 11, y, concept, { radius: 6.5, colourOf: colouring(lists) });
+    if (concept) drawBadge(drawing, end + 11, y, concept, { radius: 6.5 });
     drawing.lines(end + indent, y, lines, { size, italic: ofGenes });
   });
   if (named) drawSampleNames(drawing, columns, rows.at(-1).bottom);

@@ -4,7 +4,6 @@ import { distinctNames } from "../drawing/text.js";
 import { distinct, groupBy, mean, range, sortedBy, sum } from "../model/collections.js";
 import { leadingPathways } from "../model/concepts.js";
 import { counted } from "../model/format.js";
-import { DIRECTIONS } from "../model/page.js";
 import { firstConcepts } from "./common.js";
 import { centred, heatMap, sampleGroups } from "./heatmaps.js";
 
@@ -82,9 +81,9 @@ function meanProfiles(study, sets) {
  * A function that says which way a gene moves, since a mean over raised and lowered genes shows
  * nothing. The user's table decides, or else two groups of samples, or else the most variable gene.
  */
-function wayOfGenes({ study, direction, effects }, genes, profiles) {
-  if (direction) return () => DIRECTIONS[direction].word.toLowerCase();
-  if (effects) return (gene) => (effects.get(gene) < 0 ? "lowered" : "raised");
+function wayOfGenes({ study, page, direction, effects }, genes, profiles) {
+  if (direction) return () => page.words[direction];
+  if (effects) return (gene) => page.words[effects.get(gene) < 0 ? "down" : "up"];
   const groupOf = sampleGroups(study);
   const groups = [...groupBy(range(groupOf.length), (sample) => groupOf[sample])].filter(
     ([name]) => name,

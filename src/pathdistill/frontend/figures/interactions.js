@@ -60,7 +60,7 @@ export function interactionNetwork({ study, concepts: [concept], top, width }) {
   if (lone.length) drawLoneGenes(drawing, lone.map(pill), all.length - ends.size, drawPill, width);
 
   drawLegend(drawing, width, [
-    dotKey(styles[0], "In the concept's best pathway"),
+    dotKey(styles[0], "In the term that names it"),
     dotKey(styles[1], "Its other genes"),
   ]);
   drawHeading(drawing, concept.name, width);

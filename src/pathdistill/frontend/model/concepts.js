@@ -1,6 +1,7 @@
-// Concepts: those that the run stored, and those cut here from a de novo tree.
+// Concepts: those that the run stored, and the clusters of a de novo tree.
 
-import { groupBy, once, range, rowsOf, sortedBy, takenInTurn, unevenRows } from "./collections.js";
+import { groupBy, once, rowsOf, sortedBy, takenInTurn, unevenRows } from "./collections.js";
+import { edited, editsOf } from "./edits.js";
 
 export const METHODS = {
   themes: [
@@ -26,38 +27,40 @@ export const METHODS = {
   ],
 };
 
-/** A concept has a number, a name, its genes, and its rows of a test, of which `best` is the first. */
-export function readConcepts(data, tests, study, list) {
-  if (!data) return [];
-  const { rows, genes, ...facts } = data;
-  const [rowsAt, genesAt] = [unevenRows(rows), unevenRows(genes)];
+export const TESTS = ["overlap", "whole table", "network"];
+
+/**
+ * A concept has a number, a name and its genes. `byTest` has its rows of each test, and `rows` those
+ * of overlap. `best` is the row of the term that names it.
+ */
+function readConcepts({ rows, genes, ...facts }, list) {
+  const genesAt = unevenRows(genes);
+  const rowsAt = TESTS.map((test) => rows[test] && unevenRows(rows[test]));
   return rowsOf(facts).map((fact, at) => {
-    const own = rowsAt(at).map((row) => tests[row]);
+    const own = TESTS.map((test, n) => (rowsAt[n]?.(at) ?? []).map((row) => list.tests[test][row]));
     return {
-      ...conceptOf(own, at + 1, list),
       ...fact,
-      genes: once(() => study.symbols(genesAt(at))),
+      list,
+      best: list.tests[fact.test][fact.term],
+      rows: own[0],
+      byTest: Object.fromEntries(TESTS.map((test, n) => [test, own[n]])),
+      genes: once(() => list.study.symbols(genesAt(at))),
     };
   });
 }
 
-function conceptOf(rows, number, list = rows[0].list) {
+/** As in the paper, it has its pathways' genes and the name of the first. */
+function conceptOf(rows, number, byTest = { overlap: rows }) {
   const [best] = rows;
-  const direction = best.direction ?? list?.direction ?? "";
   return {
     number,
     name: best.pathway.name,
-    nameId: best.pathway.id,
-    nameSource: best.pathway.source,
-    nameUrl: best.pathway.url,
-    otherNames: rows
-      .slice(1, 5)
-      .map(({ pathway }) => pathway.name)
-      .join(" | "),
-    list,
+    otherNames: rows.slice(1, 5).map(({ pathway }) => pathway.name),
+    list: best.list,
     best,
     rows,
-    direction,
+    byTest,
+    direction: best.direction ?? best.list?.direction ?? "",
     genes: once(() => genesByFrequency(rows)),
   };
 }
@@ -68,49 +71,61 @@ export function genesByFrequency(rows) {
   return sortedBy([...groups], ([, times]) => -times.length).map(([gene]) => gene);
 }
 
-const conceptKey = (grouping, list, number) => `${grouping.key} ${list.number} ${number}`;
-
-/** A list's concepts under one grouping, with the names that the reader has given them. */
+/** A list's concepts under one grouping, as the reader has edited them. */
 export function conceptsOf(list, grouping) {
-  if (!list.enrichment) return [];
-  const { study } = list;
-  const stored = list.storedGroupings[grouping.stored];
-  const concepts = grouping.stored
-    ? readConcepts(stored, list.enrichment, study, list)
-    : cutConcepts(list, grouping);
-  return concepts.map((concept) =>
-    named(study, concept, conceptKey(grouping, list, concept.number)),
+  if (list.problem) return [];
+  const found = grouping.stored
+    ? readConcepts(list.storedGroupings[grouping.stored], list)
+    : clusteredConcepts(list, grouping);
+  const keyed = found.map((concept) => ({
+    ...concept,
+    key: `${grouping.key} ${list.number} ${concept.number}`,
+    givenName: concept.name,
+  }));
+  return edited(
+    keyed,
+    editsOf(list.study, grouping).filter((edit) => edit.list_name === list.name),
   );
 }
 
-function named(study, concept, key) {
-  return { ...concept, key, givenName: concept.name, name: study.names[key] ?? concept.name };
+function clusteredConcepts({ tests, direction }, { clusters }) {
+  const holding = new Set(
+    tests.overlap.filter((row) => row.overlap && row.pathway.leaf).map((row) => row.pathway),
+  );
+  const counts = (row) =>
+    holding.has(row.pathway) &&
+    (row.test === "overlap" ||
+      (row.significant && (!direction || (row.direction ?? direction) === direction)));
+  const groups = TESTS.map((test) =>
+    groupBy((tests[test] ?? []).filter(counts), (row) => clusters[row.pathway.leaf - 1]),
+  );
+  return [...groups[0]].map(([cluster, rows], at) =>
+    conceptOf(
+      rows,
+      at + 1,
+      Object.fromEntries(TESTS.map((test, n) => [test, groups[n].get(cluster) ?? []])),
+    ),
+  );
 }
 
-function cutConcepts({ study, enrichment }, { method, cut }) {
-  const clusters = cutTree(study.trees[method], cut);
-  const rows = enrichment.filter((row) => row.overlap && row.pathway.leaf);
-  const groups = groupBy(rows, (row) => clusters[row.pathway.leaf - 1]);
-  return [...groups.values()].map((members, at) => conceptOf(members, at + 1));
+/** The list's genes that are in none of the concepts, the strongest first. */
+export function unexplained(list, concepts) {
+  const explained = new Set(concepts.flatMap((concept) => concept.genes()));
+  return list.genes.filter((gene) => !explained.has(gene));
 }
 
-/** For each leaf of a SciPy linkage, the node at the top of its cluster. */
-function cutTree({ left, right }, clusters) {
-  const leaves = left.length + 1;
-  const tops = range(2 * leaves - 1);
-  for (let merge = leaves - clusters - 1; merge >= 0; merge--) {
-    tops[left[merge]] = tops[right[merge]] = tops[leaves + merge];
-  }
-  return tops;
+/** The concepts that one test supports, each with only that test's rows. */
+export function supportedBy(test, concepts) {
+  const rowsIn = (concept) => concept.byTest[test];
+  return concepts
+    .filter((concept) => rowsIn(concept).length)
+    .map((concept) => ({ ...concept, rows: rowsIn(concept), best: rowsIn(concept)[0] }));
 }
 
-/** A method and its cut, or undefined if the result has none such. The run's own comes first. */
-export function findGrouping({ groupings, trees }, method, clusters) {
-  const cuts = groupings.filter((each) => each.method === (method ?? groupings[0].method));
-  if (clusters === undefined) return cuts.find((each) => each.usual);
-  if (!clusters || !trees[cuts[0]?.method]) return undefined;
-  const cut = Math.min(clusters, trees[cuts[0].method].left.length + 1);
-  return cuts.find((each) => each.cut === cut) ?? { method: cuts[0].method, cut };
+/** A method and its cut, or the method's usual cut. */
+export function findGrouping({ groupings }, method, cut) {
+  const cuts = groupings.filter((each) => each.method === method);
+  return cuts.find((each) => each.cut === cut) ?? cuts.find((each) => each.usual);
 }
 
 /** Stand-ins for concepts where there are none: the best pathways, each alone and unnumbered. */
@@ -139,47 +154,4 @@ export function leadingPathways(concepts, most) {
   return groups.flat().filter((pick) => taken.has(pick));
 }
 
-/** The shared concepts in which a list has a hit: its own concepts in their order, then the rest. */
-export function sharedConceptsOf(study, list) {
-  const cell = (concept) => concept.byList.get(list);
-  const hits = study.sharedConcepts.filter((concept) => cell(concept)?.significant);
-  return sortedBy(
-    sortedBy(hits, (concept) => cell(concept).logP),
-    (concept) => cell(concept).own || Infinity,
-  );
-}
-
-/** The name that the reader has given to one of a list's concepts, if the run's own are shown. */
-function readersName(study, list, number) {
-  return isOwnGrouping(study) ? study.names[conceptKey(study.grouping, list, number)] : undefined;
-}
-
 export const isOwnGrouping = (study) => study.grouping === study.groupings[0];
-
-/** A network or whole-table concept follows the name of the concept that it supports. */
-function supporting(study, concept, list) {
-  if (!isOwnGrouping(study) || !list) return { ...concept, supports: 0 };
-  return { ...concept, name: readersName(study, list, concept.supports) ?? concept.name };
-}
-
-export const networkConcepts = (list) =>
-  (list.networkConcepts ?? []).map((concept) => supporting(list.study, concept, list));
-
-/** With no gene list, these are the concepts that the reader can rename. */
-export function rankConcepts({ study, rank, lists }) {
-  if (!study.hasLists)
-    return rank.concepts.map((concept) =>
-      named(study, concept, conceptKey(study.grouping, lists[0], concept.number)),
-    );
-  const listOf = ({ direction }) =>
-    lists.find((list) => !list.direction || list.direction === direction);
-  return rank.concepts.map((concept) => supporting(study, concept, listOf(concept)));
-}
-
-/** A shared concept follows the name of the list's concept that it was named after. */
-export function sharedName(study, { name, byList }) {
-  const names = [...byList.values()].map(
-    (cell) => cell.givesName && readersName(study, { number: cell.list }, cell.own),
-  );
-  return names.findLast(Boolean) ?? name;
-}

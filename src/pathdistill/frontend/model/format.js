@@ -21,6 +21,12 @@ export function decimal(value) {
     : value.toFixed(Math.abs(value) >= 100 ? 0 : Math.abs(value) < 1 ? 2 : 1);
 }
 
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** "A, B and C". */
+export const series = (items) =>
+  [items.slice(0, -1).join(", "), items.at(-1)].filter(Boolean).join(" and ");
+
 export const whole = (value) => (value === null ? "" : withCommas(value));
 
 export function firstOf(shown, all, noun) {

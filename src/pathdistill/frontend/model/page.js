@@ -1,20 +1,18 @@
 // A page holds what came from one origin: its list, or its raised and lowered lists, and its ranking.
 
 import { rowsOf } from "./collections.js";
-import { readConcepts } from "./concepts.js";
+import { capitalised } from "./format.js";
 import { readTest } from "./study.js";
 
-export const DIRECTIONS = {
-  up: { sign: "▲", word: "Raised" },
-  down: { sign: "▼", word: "Lowered" },
-};
+export const SIGNS = { up: "▲", down: "▼" };
 
 export function readPage(study, number, data) {
   const page = { ...study.pages[number], study };
+  page.rank = data.rank && readRank(study, data.rank);
   page.lists = page.lists.map((list, at) => readList(page, list, data.lists[at]));
   page.analysed = page.lists.filter((list) => list.enrichment);
-  page.results = data.results;
-  page.rank = data.rank && readRank(page, data.rank);
+  page.footprints =
+    data.footprints && rowsOf({ ...data.footprints, gene: study.symbols(data.footprints.gene) });
   return page;
 }
 
@@ -34,17 +32,20 @@ function readList(page, number, data) {
     storedGroupings: data.groupings,
   };
   list.shading = list.effects && { name: "Log fold change", values: list.effects, full: 3 };
-  for (const name of ["enrichment", "network"]) {
-    list[name] = data[name] && readTest(data[name], study.pathways, study.symbols, overlap);
+  list.word = capitalised(page.words[list.direction] ?? "");
+  for (const [name, test] of [
+    ["enrichment", "overlap"],
+    ["network", "network"],
+  ]) {
+    list[name] = data[name] && readTest(test, data[name], study.pathways, study.symbols, overlap);
     for (const row of list[name] ?? []) Object.assign(row, { list, shading: list.shading });
   }
-  list.networkConcepts =
-    list.network && readConcepts(data.networkConcepts, list.network, study, list);
+  list.tests = { overlap: list.enrichment, "whole table": page.rank?.rows, network: list.network };
   return list;
 }
 
-function readRank({ study }, { tests, concepts, ranking, scores }) {
-  const rows = readTest(tests, study.pathways, study.symbols);
+function readRank(study, { tests, ranking, scores }) {
+  const rows = readTest("whole table", tests, study.pathways, study.symbols);
   const ranked = scores && { genes: study.symbols(scores.gene), values: scores.score };
   const signed = rows.some((row) => row.direction);
   const shading = signed && ranked && scoreShading(ranked);
@@ -53,7 +54,6 @@ function readRank({ study }, { tests, concepts, ranking, scores }) {
     ...ranking,
     signed,
     rows,
-    concepts: readConcepts(concepts, rows, study),
     scores: ranked,
     // The statistic that stands beside each p-value.
     score: "nes" in tests ? { title: "NES", key: "nes" } : { title: "z", key: "score" },
@@ -67,15 +67,20 @@ function scoreShading({ genes, values }) {
   return { name: "Score", values: new Map(genes.map((gene, at) => [gene, values[at]])), full };
 }
 
-/** What "raised" means. */
-export const contrastNote = ({ contrast }) => (contrast ? `raised = ${contrast}` : "");
+/** What "up" means on a page, in the reader's words if they have given any. */
+export function contrastOf({ study, name, number }) {
+  const own = study.record.lists[study.pages[number].lists[0]].contrast;
+  return Object.hasOwn(study.contrasts, name) ? study.contrasts[name] : own;
+}
+
+export const contrastNote = (page) => contrastOf(page) && `${page.words.up} = ${contrastOf(page)}`;
 
 /** What a figure of these lists is about, where the study leaves any doubt. */
-export function subjectOf(page, lists, contrast = contrastNote(lists[0] ?? page.rank)) {
-  const which = lists.length === 1 && DIRECTIONS[lists[0].direction];
+export function subjectOf(page, lists) {
+  const contrast = contrastNote(page);
   const parts = [
     page.study.pages.length > 1 && page.name,
-    which && `${which.word} genes`,
+    lists.length === 1 && lists[0].word && `${lists[0].word} genes`,
     contrast && `(${contrast})`,
   ].filter(Boolean);
   return parts.length === 1 && contrast

@@ -20,7 +20,7 @@ function timePoint(name) {
 
 /**
  * The items as [treatment, members] pairs, each in order of time. If their names do not show a
- * time course, they stay as they are, under no treatment.
+ * time course, they stay as they are, under the treatment null.
  */
 export function byTreatment(items) {
   const points = items.map((item) => ({ item, ...timePoint(item.name) }));
@@ -28,7 +28,7 @@ export function byTreatment(items) {
   const courses = series.filter(
     ([, members]) => distinct(members.map(({ hours }) => hours)).length > 1,
   );
-  if (sum(courses.map(([, members]) => members.length)) <= items.length / 2) return [["", items]];
+  if (sum(courses.map(([, members]) => members.length)) <= items.length / 2) return [[null, items]];
   return series.map(([treatment, members]) => [
     treatment,
     sortedBy(members, ({ hours }) => hours ?? 0).map(({ item }) => item),

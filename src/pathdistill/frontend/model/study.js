@@ -23,16 +23,21 @@ export function readStudy(data) {
     ...data,
     symbols,
     pathways,
-    pages: data.pages.map((page, number) => ({ ...page, number })),
+    pages: data.pages.map((page, number) => ({
+      ...page,
+      number,
+      causes: page.causes && rowsOf(page.causes),
+    })),
     groupings,
     geneIds: once(() => new Map(data.genes.map((gene, at) => [gene, data.geneIds[at]]))),
     interactions: once(() =>
       data.interactions[0].map((gene, at) => symbols([gene, data.interactions[1][at]])),
     ),
-    sharedConcepts: data.comparison && readComparison(data.comparison, pathways, symbols),
-    // What the reader has chosen: a grouping, and names for concepts by their `conceptKey`.
+    storedShared: data.comparison && readComparison(data.comparison, pathways, symbols),
+    // What the reader has chosen: a grouping, edits by the key of a grouping, and contrasts by origin.
     grouping: groupings[0],
-    names: {},
+    edits: {},
+    contrasts: {},
     // The published settings judge by p, and the defaults by q.
     measure: paper ? "p" : "q",
     strength: (row) => -(paper ? row.logP : row.logQ),
@@ -41,7 +46,7 @@ export function readStudy(data) {
 }
 
 function readComparison({ names, members, significantIn, genes, cells }, pathways, symbols) {
-  const cellsOf = groupBy(readTest(cells, pathways, symbols), (cell) => cell.concept);
+  const cellsOf = groupBy(readTest("overlap", cells, pathways, symbols), (cell) => cell.concept);
   const [membersOf, genesOf] = [unevenRows(members), unevenRows(genes)];
   const listsOf = unevenRows({ sizes: members.sizes, values: significantIn });
   return names.map((name, at) => ({
@@ -55,9 +60,10 @@ function readComparison({ names, members, significantIn, genes, cells }, pathway
 }
 
 /** The rows of a test. Where a row's genes are not stored, `genesOf` works them out. */
-export function readTest({ genes, ...columns }, pathways, symbols, genesOf) {
+export function readTest(test, { genes, ...columns }, pathways, symbols, genesOf) {
   const stored = genes && unevenRows(genes);
   return rowsOf(columns).map((row, at) => {
+    row.test = test;
     row.pathway = pathways[row.pathway];
     row.genes = once(() => (stored ? symbols(stored(at)) : genesOf(row.pathway)));
     return row;

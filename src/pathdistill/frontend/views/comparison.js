@@ -1,25 +1,30 @@
 // Several lists side by side.
 
 import { sortedBy } from "../model/collections.js";
-import { sharedConceptsOf, sharedName } from "../model/concepts.js";
+import { sharedConcepts, sharedConceptsOf } from "../model/comparison.js";
+import { isOwnGrouping, METHODS } from "../model/concepts.js";
+import { comparisonParagraph } from "../model/paragraphs.js";
+import { calledCauses } from "../model/causes.js";
 import { counted, whole } from "../model/format.js";
 import { genesColumn, numberColumn, pathwayCell } from "../widgets/columns.js";
 import { messageOf } from "../widgets/concepts.js";
-import { button, el } from "../widgets/dom.js";
+import { button, el, notice } from "../widgets/dom.js";
 import { figureCard } from "../widgets/figure.js";
 import { dataTable, marked } from "../widgets/table.js";
+import { paragraphCard } from "./methods.js";
 
 export function comparisonView({ study, page, open }) {
+  const shared = sharedConcepts(study);
   const lists = study.record.lists.map((list, number) => ({
     ...list,
     page: study.pages.find((each) => each.lists.includes(number)),
     pathways: study.comparison.hitsByList[number],
-    concepts: sharedConceptsOf(study, number),
+    concepts: sharedConceptsOf(shared, number),
   }));
   const about = ({ problem, concepts, pathways }) =>
     concepts
       .slice(0, 3)
-      .map((concept) => sharedName(study, concept))
+      .map(({ name }) => name)
       .join("; ") ||
     el(
       "span.muted",
@@ -44,21 +49,27 @@ export function comparisonView({ study, page, open }) {
       (row) => (row.problem ? null : row.pathways),
       whole,
     ),
-    { title: "Leading shared concepts", kind: ".wide", cell: about },
+    { title: "Leading concepts", kind: ".wide", cell: about },
   ];
   return [
+    !isOwnGrouping(study) &&
+      notice(
+        `The comparison keeps the run's own grouping, ${METHODS[study.groupings[0].method][0]}. The lists' pages follow the one that you chose.`,
+      ),
+    study.pages.some((each) => calledCauses(each).length) && figureCard("causes", page, {}),
     figureCard("comparison", page, {}),
+    paragraphCard("For your results section", "results", comparisonParagraph(study)),
     el(
       "section.card",
       el("h3", "Lists"),
       dataTable({ label: "lists", rows: lists, columns, page: 100 }),
     ),
-    study.sharedConcepts.length > 0 &&
-      el("section.card", el("h3", "Shared concepts"), sharedConceptTable(study)),
+    shared.length > 0 &&
+      el("section.card", el("h3", "Shared concepts"), sharedConceptTable(study, shared)),
   ];
 }
 
-function sharedConceptTable(study) {
+function sharedConceptTable(study, shared) {
   const hitLists = ({ byList }) =>
     [...byList.values()]
       .filter((cell) => cell.significant)
@@ -93,7 +104,7 @@ function sharedConceptTable(study) {
   };
   return dataTable({
     label: "shared concepts",
-    rows: study.sharedConcepts.map((concept) => ({ ...concept, name: sharedName(study, concept) })),
+    rows: shared,
     search: (concept) => ({
       names: [concept.name, ...concept.pathways.map(({ name }) => name), ...hitLists(concept)],
       ids: concept.pathways.map(({ id }) => id),

@@ -1,76 +1,93 @@
-// What the list is about: its concepts, and every pathway's over-representation.
+// The answer: the cause, the concepts and the genes that are in none. And every pathway's overlap.
 
 import { FIGURES, possibleFigures } from "../figures/catalogue.js";
-import { takenInTurn } from "../model/collections.js";
-import { conceptsOf, isOwnGrouping, runnersUp } from "../model/concepts.js";
+import { conceptsOf, runnersUp, unexplained } from "../model/concepts.js";
 import { counted, probability, withCommas } from "../model/format.js";
+import { SIGNS } from "../model/page.js";
 import { hitsIn } from "../model/study.js";
 import { DIRECTION_COLUMN, enrichmentColumns, testTable } from "../widgets/columns.js";
-import { conceptSections, leftOver, whyNoConcept } from "../widgets/concepts.js";
-import { button, copyButton, el, fill, notice, segments, webLink } from "../widgets/dom.js";
+import {
+  conceptList,
+  greatestStrength,
+  leftOver,
+  messageOf,
+  whyNoConcept,
+} from "../widgets/concepts.js";
+import { button, copyButton, el, fill, notice, segments } from "../widgets/dom.js";
 import { figureCard } from "../widgets/figure.js";
 import { geneLinks } from "../widgets/genes.js";
 import { recall, remember } from "../widgets/memory.js";
 import { dataTable } from "../widgets/table.js";
+import { causeCard } from "./causes.js";
+import { conceptControls, contrastForm, undoLine } from "./editing.js";
 import { hitSummary } from "./headline.js";
-import { onlyByNetwork } from "./network.js";
+import { networkColumns } from "./network.js";
+import { rankColumns } from "./rank.js";
 
 export function conceptsView(view) {
   const { study, page, grouping } = view;
-  const found = new Map(page.lists.map((list) => [list, conceptsOf(list, grouping)]));
-  const all = [...found.values()].flat();
-  const tests = page.analysed.flatMap((list) => list.enrichment);
-  const facts = [
-    ["Genes", "The concept's own list genes", (concept) => withCommas(concept.genes().length)],
-  ];
-  if (all.length && isOwnGrouping(study) && page.analysed.some((list) => list.network)) {
-    facts.push(["Network", "The pathways of this theme that the network test finds", networkFact]);
-  }
-  const conceptsIn = (list) => (all.length ? found.get(list) : runnersUp(list.enrichment ?? []));
+  const found = page.lists.map((list) => conceptsOf(list, grouping));
+  const all = found.flat();
+  const tests = page.analysed.length
+    ? page.analysed.flatMap((list) => list.enrichment)
+    : page.rank.rows;
+  const shown = page.lists.map((list, at) =>
+    all.length || hitsIn(tests) ? found[at] : runnersUp(list.enrichment ?? []),
+  );
+  const longest = greatestStrength(study, shown.flat());
+  const columns = enrichmentColumns(study, tests).toSpliced(
+    1,
+    0,
+    ...(page.lists.length > 1 ? [DIRECTION_COLUMN] : []),
+  );
+  const figure = !page.analysed.length ? "rank" : page.lists.length > 1 ? "directions" : "concepts";
   return [
-    !hitsIn(tests) && nothingSignificant(view, tests),
-    hitsIn(tests) > 0 && !all.length && notice(whyNoConcept(tests)),
-    conceptSections(page, conceptsIn, {
-      key: grouping.key,
-      nothing: ({ enrichment }) =>
-        enrichment.some((row) => row.overlap)
-          ? whyNoConcept(enrichment)
-          : "No tested pathway holds a gene of the list.",
-      facts,
-      details: (concept) => conceptDetails(view, concept),
-    }),
+    causeCard(view, all),
+    !all.length && !hitsIn(tests) && nothingSignificant(view, tests),
+    page.lists.map((list, at) => listSection(view, list, shown[at], longest)),
+    undoLine(view),
     page.lists.some((list) => list.effects) &&
       el(
         "p.hint",
-        "Genes are shaded by their log fold change in your table: orange if raised, blue if lowered, and darker if larger.",
+        "Genes are shaded by their log fold change in your table: orange if above 0, blue if below, and darker if larger.",
       ),
-    leftOver(
-      tests,
-      all,
-      enrichmentColumns(study, tests).toSpliced(
-        1,
-        0,
-        ...(page.lists.length > 1 ? [DIRECTION_COLUMN] : []),
-      ),
-    ),
-    all.length > 0 &&
-      figureCard(page.lists.length > 1 ? "directions" : "dotplot", page, { grouping }),
+    page.analysed.length > 0 && leftOver(tests, all, columns),
+    contrastForm(view),
+    all.length > 0 && figureCard(figure, page, { grouping }),
   ];
 }
 
-/** The network test's hits on a concept's theme, and those of them that overlap does not find. */
-function networkSupport({ list, number }) {
-  const rows = (list.networkConcepts ?? [])
-    .filter((each) => each.supports === number)
-    .flatMap((each) => each.rows);
-  return { rows, added: rows.filter(onlyByNetwork(list)) };
-}
-
-function networkFact(concept) {
-  const { rows, added } = networkSupport(concept);
-  return rows.length
-    ? [withCommas(rows.length), added.length > 0 && el("small", `${withCommas(added.length)} new`)]
-    : "–";
+function listSection(view, list, concepts, longest) {
+  const { study, page, grouping } = view;
+  const title =
+    page.lists.length > 1 &&
+    el(
+      `span.direction.${list.direction}`,
+      `${SIGNS[list.direction]} ${list.word}`,
+      study.hasEntries && `: ${counted(list.genes.length, "gene")}`,
+    );
+  const real = concepts.filter(({ number }) => number);
+  const rest = unexplained(list, real);
+  const genes = rest.length > 0 && [
+    `${counted(rest.length, "gene is", "genes are")} in no concept${list.is_ranked ? ". The strongest" : ""}: `,
+    geneLinks(study, rest, { shading: list.shading, shown: 12 }),
+  ];
+  if (!concepts.length) {
+    const tests = list.enrichment ?? page.rank?.rows;
+    const why = list.problem
+      ? messageOf(study, list.problem)
+      : tests.some((row) => row.overlap !== 0)
+        ? whyNoConcept(tests)
+        : "No tested pathway holds a gene of the list.";
+    return el("p.notice", title && [title, ". "], why, " ", genes);
+  }
+  return conceptList(list, concepts, {
+    key: `${grouping.key} ${list.number}`,
+    title,
+    longest,
+    details: (concept) => conceptDetails(view, concept, real),
+    foot: real.length > 0 && genes && el("p.unexplained", genes),
+  });
 }
 
 function nothingSignificant({ study, page, open }, tests) {
@@ -79,7 +96,7 @@ function nothingSignificant({ study, page, open }, tests) {
     ["whole-table", "whole-table", page.rank?.rows],
   ].filter(([, , rows]) => hitsIn(rows));
   return notice(
-    `No pathway is over-represented at ${study.rule}. `,
+    `No pathway is ${page.analysed.length ? "over-represented" : "significant"} at ${study.rule}. `,
     tests.some((row) => row.overlap) &&
       "The best are listed for orientation. A random list would give results like these. ",
     elsewhere.map(([tab, name, rows]) => [
@@ -89,10 +106,55 @@ function nothingSignificant({ study, page, open }, tests) {
   );
 }
 
-function conceptDetails(view, concept) {
-  const { study, page, grouping } = view;
-  const { list, number, rows } = concept;
+function conceptDetails(view, concept, concepts) {
+  const { study, page } = view;
+  const { list, number, byTest, interactions, connectivityP } = concept;
   const genes = concept.genes();
+  const chance = connectivityP
+    ? ` (p = ${probability(Math.log10(connectivityP))} against as many random genes)`
+    : "";
+  const columns = {
+    overlap: () => enrichmentColumns(study, byTest.overlap),
+    "whole table": () => rankColumns(study, page.rank),
+    network: () => networkColumns(study),
+  };
+  const pathways = ([test, rows]) =>
+    rows.length > 0 && [
+      el(
+        "h3",
+        `${counted(rows.length, "pathway")} by ${test === "overlap" ? test : `the ${test}`}`,
+      ),
+      dataTable({
+        label: `${test} pathways of concept ${number} of ${list.name}`,
+        rows,
+        columns: columns[test](),
+        page: test === "overlap" ? 8 : 4,
+      }),
+    ];
+  return [
+    number > 0 &&
+      conceptControls(
+        view,
+        concept,
+        concepts.filter((each) => each !== concept),
+      ),
+    el(
+      "div.toolbar",
+      el("h3", counted(genes.length, "gene")),
+      copyButton("Copy genes", genes.join("\n")),
+    ),
+    el("p", geneLinks(study, genes, { shading: concept.best.shading ?? list.shading, shown: 40 })),
+    interactions > 0 &&
+      el(
+        "p.hint",
+        `These genes have ${counted(interactions, "interaction")} with each other${chance}.`,
+      ),
+    Object.entries(byTest).map(pathways),
+    number > 0 && concept.rows.length > 0 && conceptFigures(view, concept),
+  ];
+}
+
+function conceptFigures({ page, grouping }, { list, number }) {
   const names = possibleFigures(page, list).filter((name) => FIGURES.get(name).ofConcept);
   const figure = el("div");
   const show = (name) =>
@@ -102,99 +164,19 @@ function conceptDetails(view, concept) {
     );
   const first = [recall("concept figure"), "effects", "grid"].find((name) => names.includes(name));
   const choices = names.map((name) => [name, FIGURES.get(name).title]);
-  if (number) show(first);
+  show(first);
   return [
-    number > 0 && naming(view, concept),
     el(
       "div.toolbar",
-      el("h3", counted(genes.length, "gene")),
-      copyButton("Copy genes", genes.join("\n")),
+      segments(`Figure of concept ${number} of ${list.name}`, choices, first, show),
     ),
-    el("p", geneLinks(study, genes, { shading: list.shading, shown: 40 })),
-    number > 0 && isOwnGrouping(study) && networkDetails(view, concept),
-    dataTable({
-      label: `pathways of concept ${number} of ${list.name}`,
-      rows,
-      columns: enrichmentColumns(study, rows),
-      page: 8,
-    }),
-    number > 0 && [
-      el(
-        "div.toolbar",
-        segments(`Figure of concept ${number} of ${list.name}`, choices, first, show),
-      ),
-      figure,
-    ],
+    figure,
   ];
-}
-
-/** Where the concept's name comes from, and a field to change it. */
-export function naming(
-  { rename },
-  { key, name, givenName, nameId, nameSource, nameUrl, otherNames },
-) {
-  const field = el("input", {
-    value: name,
-    maxLength: 300,
-    "aria-label": "The concept's name",
-    "data-concept": key,
-  });
-  const use = (text) => rename(key, text === givenName ? "" : text);
-  const onsubmit = (event) => {
-    event.preventDefault();
-    use(field.value.replace(/\s+/g, " ").trim());
-  };
-  const others = [givenName, ...(otherNames ? otherNames.split(" | ") : [])].filter(
-    (each) => each !== name,
-  );
-  const cited = name === givenName &&
-    nameId && [`The name is from ${nameSource}: `, webLink(nameId, nameUrl), ". "];
-  return [
-    el("form.toolbar.rename", { onsubmit }, field, el("button.small", "Rename")),
-    (cited || others.length > 0) &&
-      el(
-        "p.hint",
-        cited,
-        others.length > 0 && [
-          "Use another name: ",
-          others.map((other, at) => [at > 0 && " · ", button(other, () => use(other), ".link")]),
-        ],
-      ),
-  ];
-}
-
-function networkDetails({ study, open }, concept) {
-  const { list, interactions, connectivityP } = concept;
-  const { rows, added } = networkSupport(concept);
-  const own = new Set(concept.genes());
-  const tied = takenInTurn(
-    added.map((row) => row.genes().slice(0, 3)),
-    Infinity,
-  ).filter((gene) => !own.has(gene));
-  const sentences = [
-    interactions > 0 &&
-      `These genes have ${counted(interactions, "interaction")} with each other (p = ${probability(Math.log10(connectivityP))} against as many random genes). `,
-    rows.length > 0 && [
-      button(
-        `The network test finds ${counted(rows.length, "pathway")} of this theme`,
-        () => open("network"),
-        ".link",
-      ),
-      added.length ? `, of which overlap misses ${withCommas(added.length)}. ` : ". ",
-    ],
-    tied.length > 0 && [
-      "Other list genes that lead to those: ",
-      geneLinks(study, tied, { shading: list.shading }),
-    ],
-  ].filter(Boolean);
-  return sentences.length > 0 && el("p.hint", sentences);
 }
 
 export function pathwaysView({ study, page, grouping }) {
   const tests = page.analysed.flatMap((list) => list.enrichment);
-  const test = study.record.tool
-    ? `The results of ${study.record.tool}`
-    : "Over-representation by Fisher's exact test";
+  const test = study.record.tool ? `The results of ${study.record.tool}` : "Over-representation";
   return [
     el("p.hint", `${test}: ${hitSummary(page.analysed, "enrichment", study.rule)}.`),
     testTable(page, "pathways", tests, {

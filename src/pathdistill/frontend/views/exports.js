@@ -2,6 +2,7 @@
 
 import { conceptsOf } from "../model/concepts.js";
 import { probability } from "../model/format.js";
+import { contrastOf } from "../model/page.js";
 
 async function shownConcepts(report) {
   const { study, grouping } = report;
@@ -14,10 +15,11 @@ async function shownConcepts(report) {
       concept: concept.number,
       concept_name: concept.name,
       direction: concept.direction,
-      contrast: concept.list.contrast,
-      best_pathway_id: concept.best.pathway.id,
-      best_p_value: probability(concept.best.logP),
-      best_q_value: probability(concept.best.logQ),
+      contrast: contrastOf(concept.list.page),
+      test: concept.best.test,
+      term_id: concept.best.pathway.id,
+      p_value: probability(concept.best.logP),
+      q_value: probability(concept.best.logQ),
       concept_genes: concept.genes().join(";"),
       pathway_ids: concept.rows.map(({ pathway }) => pathway.id).join(";"),
     });
@@ -52,4 +54,11 @@ export async function conceptSets(report) {
     ...genes.split(";"),
   ];
   return asFile((await shownConcepts(report)).map(line));
+}
+
+/** A report's page, before anything was drawn, as a file that opens with the reader's choices. */
+export function reportWithChoices(blankPage, { choices }) {
+  blankPage.querySelector("#report").dataset.choices = JSON.stringify(choices);
+  // eslint-disable-next-line no-restricted-properties -- This only reads the markup.
+  return new Blob(["<!doctype html>\n", blankPage.outerHTML], { type: "text/html" });
 }

@@ -2,8 +2,8 @@
 
 import { drawsLists, FIGURES, listsFor, possibleFigures } from "../figures/catalogue.js";
 import { directionPlot } from "../figures/overview.js";
+import { sortedBy } from "../model/collections.js";
 import { conceptsOf } from "../model/concepts.js";
-import { DIRECTIONS } from "../model/page.js";
 import { el, fill, menu, segments } from "../widgets/dom.js";
 import { figureCard } from "../widgets/figure.js";
 import { recall, remember } from "../widgets/memory.js";
@@ -35,11 +35,7 @@ function gallery(view, label, heat) {
 /** A figure under a menu of what it can show: a list, a concept or a pathway. */
 function figureWithScope({ page, grouping }, name) {
   const figure = FIGURES.get(name);
-  if (figure.ofPathway)
-    return runningScoreCard(
-      page,
-      page.rank.rows.filter((row, at) => row.significant || at < 50),
-    );
+  if (figure.ofPathway) return runningScoreCard(page);
   const scopes = drawsLists(figure) ? scopesOf(figure, page, grouping) : [];
   const holder = el("div");
   const show = (text) => {
@@ -69,16 +65,17 @@ function figureWithScope({ page, grouping }, name) {
 function scopesOf(figure, page, grouping) {
   const lists = listsFor(figure, page);
   const split = page.lists.length > 1;
-  const word = (list) => DIRECTIONS[list.direction].word;
+  // The list that has something to show comes first.
+  const telling = sortedBy(lists, (list) => !conceptsOf(list, grouping).length);
   const wholeLists =
     split && figure.draw !== directionPlot
-      ? lists.map((list) => [{ list }, `${word(list)} genes`])
+      ? telling.map((list) => [{ list }, `${list.word} genes`])
       : [];
   const everything = figure.of === "page" || !split ? [[{}, "All"]] : [];
   const concepts = (figure.ofConcept ? lists : []).flatMap((list) =>
     conceptsOf(list, grouping).map(({ number, name }) => [
       { list, concept: number },
-      `${split ? `${word(list)} ` : ""}${number}. ${name}`,
+      `${split ? `${list.word} ` : ""}${number}. ${name}`,
     ]),
   );
   return figure.ofConcept === "always" ? concepts : [...everything, ...wholeLists, ...concepts];

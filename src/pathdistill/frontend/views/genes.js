@@ -3,7 +3,6 @@
 import { distinct, groupBy, sortedBy } from "../model/collections.js";
 import { conceptsOf } from "../model/concepts.js";
 import { counted, decimal } from "../model/format.js";
-import { DIRECTIONS } from "../model/page.js";
 import { DIRECTION_COLUMN, directionOf, numberColumn } from "../widgets/columns.js";
 import { messageOf } from "../widgets/concepts.js";
 import { copyButton, el, notesList, notice } from "../widgets/dom.js";
@@ -65,7 +64,7 @@ export function genesView({ study, page, grouping }) {
       "div.toolbar",
       el(
         "h3",
-        lists.length > 1 && `${DIRECTIONS[list.direction].word}: `,
+        lists.length > 1 && `${list.word}: `,
         `${counted(list.genes.length, "gene")} from ${counted(list.entries?.length ?? 0, "entry", "entries")}`,
       ),
       statusTags(list.statuses),

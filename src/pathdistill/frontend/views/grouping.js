@@ -18,8 +18,7 @@ export function groupingSwitch({ study, grouping, regroup }) {
   );
   const cutName = ({ cut }) =>
     cut ? String(cut) : `similarity ${study.record.options.similarity}`;
-  const chooseMethod = (method) =>
-    regroup(findGrouping(study, method, grouping.cut) ?? findGrouping(study, method));
+  const chooseMethod = (method) => regroup(findGrouping(study, method, grouping.cut));
   const controls = () => [
     el(
       "div.toolbar",

@@ -1,9 +1,11 @@
 // The first lines of the report: the answer, and what it rests on. They describe what is on the screen.
 
+import { calledCauses, causeLabel } from "../model/causes.js";
 import { distinct, sum } from "../model/collections.js";
-import { conceptsOf, networkConcepts, rankConcepts, sharedName } from "../model/concepts.js";
+import { sharedConcepts } from "../model/comparison.js";
+import { conceptsOf } from "../model/concepts.js";
 import { counted, withCommas } from "../model/format.js";
-import { contrastNote, DIRECTIONS } from "../model/page.js";
+import { contrastNote, SIGNS } from "../model/page.js";
 import { hitsIn } from "../model/study.js";
 import { messageOf } from "../widgets/concepts.js";
 import { button, el } from "../widgets/dom.js";
@@ -13,20 +15,20 @@ const NO_CONCEPT = "The significant pathways form no concept";
 export function headline(view) {
   const { study, tab, open } = view;
   const { notes, background } = study.record;
-  const { leaders, total, noun, nothing, facts } =
+  const { cause, leaders, total, noun, nothing, facts } =
     tab.id === "compare" ? aboutLists(study) : aboutPage(view);
   const more =
     total > leaders.length &&
     el("span.muted", ` and ${counted(total - leaders.length, `more ${noun}`)}`);
   const reason =
     background &&
-    tab.id !== "whole-table" &&
     messageOf(study, `background of ${withCommas(background.size)} (${background.reason})`);
   const readNotes =
     notes.length > 0 && button(counted(notes.length, "note"), () => open("methods"), ".link");
   const parts = [...facts, reason, readNotes].filter(Boolean);
+  const concepts = leaders.length ? [leaders.join(", "), more] : nothing;
   return [
-    el("h1", { tabIndex: -1 }, leaders.length ? [leaders.join(", "), more] : nothing),
+    el("h1", { tabIndex: -1 }, cause ? [causeLabel(cause), el("small", concepts)] : concepts),
     el(
       "p.lead",
       parts.map((part, at) => [at > 0 && " · ", part]),
@@ -35,60 +37,49 @@ export function headline(view) {
 }
 
 function aboutLists(study) {
-  const { record, sharedConcepts } = study;
-  const leftOut = record.lists.filter((list) => list.problem).length;
+  const { record } = study;
+  const concepts = sharedConcepts(study);
+  const leftOut = study.pages.filter((page) => record.lists[page.lists[0]].problem).length;
+  const noun = record.lists.length > study.pages.length ? "contrast" : "list";
   return {
-    leaders: sharedConcepts.slice(0, 1).map((concept) => sharedName(study, concept)),
-    total: sharedConcepts.length,
+    leaders: concepts.slice(0, 1).map(({ name }) => name),
+    total: concepts.length,
     noun: "shared concept",
-    nothing: sum(study.comparison.hitsByList) ? NO_CONCEPT : "No pathway is significant by overlap",
+    nothing: sum(study.comparison.hitsByList) ? NO_CONCEPT : "No list has a concept",
     facts: [
-      `${counted(record.lists.length - leftOut, "list")} compared`,
+      `${counted(study.pages.length - leftOut, noun)} compared`,
       leftOut && `${withCommas(leftOut)} left out`,
       `${counted(record.pathways.tested, "pathway")} tested`,
     ],
   };
 }
 
-function aboutPage({ study, page, grouping, tab }) {
-  const { analysed, rank } = page;
+/** The same on every tab, as the concepts are. */
+function aboutPage({ study, page, grouping }) {
+  const { analysed, rank, lists } = page;
   const about = study.pages.length > 1 && page.name;
-  if (rank && (tab.id === "whole-table" || !analysed.length)) {
-    return {
-      leaders: rankConcepts(page)
-        .slice(0, 1)
-        .map(({ name }) => name),
-      total: rank.concepts.length,
-      noun: "whole-table concept",
-      nothing: hitsIn(rank.rows) ? NO_CONCEPT : "No pathway is significant in the whole table",
-      facts: [about, counted(rank.genes, "ranked gene"), contrastNote(rank)],
-    };
-  }
-  if (!analysed.length)
+  if (!analysed.length && !rank)
     return { leaders: [], nothing: "This list could not be analysed", facts: [about] };
-  const byNetwork = tab.id === "network";
-  const conceptsIn = (list) => (byNetwork ? networkConcepts(list) : conceptsOf(list, grouping));
-  const concepts = analysed.flatMap(conceptsIn);
-  const significant = concepts.filter(({ best }) => best.significant);
-  const firsts = significant.filter(({ number }) => number === 1);
+  const byList = lists.map((list) => conceptsOf(list, grouping));
+  const significant = byList.map((concepts) => concepts.filter(({ best }) => best.significant));
+  const firsts = significant.flatMap((concepts) => concepts.slice(0, 1));
   const signed = ({ name, direction }) =>
-    page.lists.length > 1 ? `${DIRECTIONS[direction].sign}\u00a0${name}` : name;
-  const hits = sum(analysed.map((list) => hitsIn(list.enrichment)));
-  const elsewhere = hitsIn(rank?.rows) || analysed.some((list) => hitsIn(list.network));
-  const nothing = hits ? NO_CONCEPT : `No pathway is significant${elsewhere ? " by overlap" : ""}`;
+    lists.length > 1 ? `${SIGNS[direction]}\u00a0${name}` : name;
+  const anyHit = lists.some((list) => Object.values(list.tests).some(hitsIn));
+  const input = analysed.length ? geneCounts(lists) : counted(rank.genes, "ranked gene");
   return {
+    cause: calledCauses(page)[0],
     leaders: firsts.map(signed),
-    total: concepts.length,
-    noun: byNetwork ? "network concept" : "concept",
-    nothing: byNetwork ? "No pathway is significant in the network test" : nothing,
+    total: byList.flat().length,
+    noun: "concept",
+    nothing: anyHit ? NO_CONCEPT : "No pathway is significant",
     facts: [
       about,
       firsts.length > 0 &&
-        significant.length < concepts.length &&
-        `${withCommas(significant.length)} of the concepts with a significant pathway`,
-      study.record.tool ? `results of ${study.record.tool}` : geneCounts(page.lists),
-      contrastNote(analysed[0]),
-      !byNetwork && hitSummary(analysed, "enrichment", study.rule),
+        significant.flat().length < byList.flat().length &&
+        `${withCommas(significant.flat().length)} of the concepts with a significant pathway`,
+      study.record.tool ? `results of ${study.record.tool}` : input,
+      contrastNote(page),
     ],
   };
 }
@@ -96,15 +87,17 @@ function aboutPage({ study, page, grouping, tab }) {
 /** How many pathways a test finds in a page's lists. */
 export function hitSummary(lists, test, rule) {
   const counts = lists.map((list) =>
-    [withCommas(hitsIn(list[test])), lists.length > 1 && list.direction].filter(Boolean).join(" "),
+    [withCommas(hitsIn(list[test])), lists.length > 1 && list.word.toLowerCase()]
+      .filter(Boolean)
+      .join(" "),
   );
   const tested = distinct(lists.flatMap((list) => list[test].map((row) => row.pathway)));
   return `${counts.join(" and ")} of ${counted(tested.length, "pathway")} at ${rule}`;
 }
 
 function geneCounts(lists) {
-  const counts = lists.map(({ genes, direction }) =>
-    [withCommas(genes.length), DIRECTIONS[direction]?.word.toLowerCase()].filter(Boolean).join(" "),
+  const counts = lists.map(({ genes, word }) =>
+    [withCommas(genes.length), word.toLowerCase()].filter(Boolean).join(" "),
   );
   return `${counts.join(" and ")} ${counts.length === 1 && lists[0].genes.length === 1 ? "gene" : "genes"}`;
 }

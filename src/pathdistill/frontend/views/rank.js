@@ -1,12 +1,10 @@
 // The test of a whole table.
 
-import { directionColour } from "../drawing/colours.js";
-import { rankConcepts } from "../model/concepts.js";
+import { conceptsOf } from "../model/concepts.js";
 import { counted, decimal, whole, withCommas } from "../model/format.js";
 import { hitsIn } from "../model/study.js";
 import {
   DIRECTION_COLUMN,
-  directionTag,
   genesColumn,
   numberColumn,
   P_COLUMN,
@@ -14,61 +12,42 @@ import {
   Q_COLUMN,
   testTable,
 } from "../widgets/columns.js";
-import { conceptList, leftOver, whyNoConcept } from "../widgets/concepts.js";
-import { el, fill, menu, notice } from "../widgets/dom.js";
+import { el, fill, menu } from "../widgets/dom.js";
 import { figureCard } from "../widgets/figure.js";
 import { recall, remember } from "../widgets/memory.js";
-import { dataTable } from "../widgets/table.js";
-import { naming } from "./concepts.js";
-import { supportTags } from "./network.js";
 
-export function rankView(view) {
-  const { study, page } = view;
-  const { rank } = page;
-  const { title, key } = rank.score;
-  const { signed } = rank;
-  const columns = [
+export function rankColumns(study, { score, signed }) {
+  return [
     PATHWAY_COLUMN,
     signed && DIRECTION_COLUMN,
     numberColumn("Size", "The pathway's measured genes", (row) => row.size, whole),
-    numberColumn(title, "", (row) => row[key], decimal),
+    numberColumn(score.title, "", (row) => row[score.key], decimal),
     P_COLUMN,
     Q_COLUMN,
     genesColumn(study, "Driven by"),
   ].filter(Boolean);
-  const facts = [
-    [title, "", ({ best }) => decimal(best[key])],
-    signed && ["Direction", "", (concept) => directionTag(concept.direction || "both ways")],
-  ].filter(Boolean);
-  const details = ({ name, rows, ...concept }) => [
-    concept.key && naming(view, { name, ...concept }),
-    dataTable({ label: `whole-table pathways of ${name}`, rows, columns, page: 8 }),
-    rank.scores && runningScoreCard(page, rows),
-  ];
-  const style = {
-    key: `rank ${page.number}`,
-    facts,
-    details,
-    tags: supportTags,
-    colourOf: directionColour,
-  };
+}
+
+export function rankView({ study, page, grouping }) {
+  const { rank } = page;
   const found = `${withCommas(hitsIn(rank.rows))} of ${counted(rank.rows.length, "pathway")} at ${study.rule}`;
+  const concepts = page.lists.flatMap((list) => conceptsOf(list, grouping));
   return [
     el(
       "p.hint",
       `Every measured gene, with no cut-off, ranked by ${rank.statistic}: ${found}. Null: ${rank.null}.`,
     ),
-    rank.concepts.length
-      ? conceptList(study, rankConcepts(page), style)
-      : notice(whyNoConcept(rank.rows)),
-    leftOver(rank.rows, rank.concepts, columns),
-    figureCard("rank", page, {}),
-    testTable(page, "whole-table results", rank.rows, { columns, concepts: rank.concepts }),
+    testTable(page, "whole-table results", rank.rows, {
+      columns: rankColumns(study, rank),
+      concepts,
+    }),
+    rank.scores && runningScoreCard(page),
   ];
 }
 
-/** The running score of one of these rows, with a menu to choose which. */
-export function runningScoreCard(page, rows) {
+/** The running score of one of the best pathways, with a menu to choose which. */
+export function runningScoreCard(page) {
+  const rows = page.rank.rows.filter((row, at) => row.significant || at < 50);
   const figure = el("div");
   const show = (pathway) => fill(figure, figureCard("running_score", page, { pathway }));
   const choices = rows.map(({ pathway }) => [pathway.id, `${pathway.name} (${pathway.source})`]);

@@ -1,6 +1,7 @@
 // The frame of the report: its heading, its tabs, and the choice of list and grouping.
 
 import { isOwnGrouping } from "../model/concepts.js";
+import { editsOf } from "../model/edits.js";
 import { readPage } from "../model/page.js";
 import { goTo, readAddress } from "../widgets/address.js";
 import { messageOf } from "../widgets/concepts.js";
@@ -26,9 +27,15 @@ const TABS = [
     id: "compare",
     title: "Compare lists",
     view: comparisonView,
-    when: (study) => study.sharedConcepts && study.pages.length > 1,
+    when: (study) => study.storedShared && study.pages.length > 1,
   },
-  { ...ofConcepts, id: "concepts", title: "Concepts", view: conceptsView },
+  {
+    id: "concepts",
+    title: "Concepts",
+    view: conceptsView,
+    when: () => true,
+    needs: (page) => page.analysed.length || page.rank,
+  },
   { ...ofConcepts, id: "pathways", title: "Pathways", view: pathwaysView },
   {
     id: "network",
@@ -36,6 +43,7 @@ const TABS = [
     view: networkView,
     when: (study) => study.record.network?.tested,
     needs: anyList("network"),
+    grouped: true,
   },
   {
     id: "whole-table",
@@ -43,6 +51,7 @@ const TABS = [
     view: rankView,
     when: (study) => study.pages.some((page) => page.ranked),
     needs: (page) => page.rank,
+    grouped: true,
   },
   {
     ...ofConcepts,
@@ -75,7 +84,8 @@ export class Report {
     this.tabs = TABS.filter((tab) => tab.when(study));
     study.grouping =
       study.groupings.find(({ key }) => key === recall("grouping")) ?? study.groupings[0];
-    study.names = recall("names", {});
+    study.edits = recall("edits", {});
+    study.contrasts = recall("contrasts", {});
   }
 
   get grouping() {
@@ -154,14 +164,34 @@ export class Report {
     this.#groupingHolder.querySelector(focused)?.focus();
   };
 
-  /** An empty name brings back the concept's own. */
-  rename = (key, name) => {
-    if (name) this.study.names[key] = name;
-    else delete this.study.names[key];
-    remember("names", this.study.names);
-    this.#draw();
-    this.#panel.querySelector(`[data-concept="${key}"]`)?.focus();
+  /** `focus` is the key of the concept whose name keeps the focus. */
+  edit = (change, focus) => {
+    this.#setEdits([...editsOf(this.study, this.grouping), change]);
+    this.#panel.querySelector(`[data-concept="${focus}"]`)?.focus();
   };
+
+  undo = () => this.#setEdits(editsOf(this.study, this.grouping).slice(0, -1));
+
+  #setEdits(edits) {
+    this.study.edits = remember("edits", { ...this.study.edits, [this.grouping.key]: edits });
+    this.#draw();
+  }
+
+  /** An empty label brings back the table's own. */
+  label = (origin, contrast) => {
+    const labels = Object.entries({ ...this.study.contrasts, [origin]: contrast });
+    this.study.contrasts = remember(
+      "contrasts",
+      Object.fromEntries(labels.filter(([, text]) => text)),
+    );
+    this.#draw();
+  };
+
+  /** What a saved copy of the report opens with. */
+  get choices() {
+    const { grouping, edits, contrasts } = this.study;
+    return { grouping: grouping.key, edits, contrasts };
+  }
 
   #draw() {
     const { study, tab, page } = this;

@@ -1,8 +1,9 @@
 // The columns that tables of pathways are made of, and the table of a whole test.
 
+import { conceptColour, inkOn } from "../drawing/colours.js";
 import { distinct, sortedBy } from "../model/collections.js";
 import { counted, decimal, probability, withCommas } from "../model/format.js";
-import { DIRECTIONS } from "../model/page.js";
+import { SIGNS } from "../model/page.js";
 import { byBestMatch, matchOf, searchable } from "../model/search.js";
 import { hitsIn } from "../model/study.js";
 import { disclosure, el, webLink } from "./dom.js";
@@ -52,10 +53,8 @@ export const directionOf = (row) =>
   row.bothWays ? "both ways" : (row.direction ?? row.list?.direction ?? "");
 
 export function directionTag(direction) {
-  if (!DIRECTIONS[direction]) return el("span.direction.muted", direction);
-  return (
-    direction && el(`span.direction.${direction}`, `${DIRECTIONS[direction].sign} ${direction}`)
-  );
+  if (!SIGNS[direction]) return el("span.direction.muted", direction);
+  return direction && el(`span.direction.${direction}`, `${SIGNS[direction]} ${direction}`);
 }
 
 export const DIRECTION_COLUMN = {
@@ -72,16 +71,28 @@ export function genesColumn(study, title = "Genes") {
   };
 }
 
+export function badge(concept) {
+  const element = el("span.badge", String(concept.number || ""));
+  element.style.background = conceptColour(concept);
+  element.style.color = inkOn(conceptColour(concept));
+  return element;
+}
+
 function conceptColumn(concepts) {
   const conceptOfRow = new Map(
-    concepts.flatMap((concept) => concept.rows.map((row) => [row, concept])),
+    concepts.flatMap((concept) =>
+      Object.values(concept.byTest)
+        .flat()
+        .map((row) => [row, concept]),
+    ),
   );
   const cell = (row) => {
     const concept = conceptOfRow.get(row);
-    return concept && el("span", { title: concept.name }, String(concept.number));
+    return concept && el("span.in-concept", badge(concept), concept.name);
   };
   return {
-    ...numberColumn("Concept", "", (row) => conceptOfRow.get(row)?.number ?? Infinity, null, false),
+    title: "Concept",
+    value: (row) => conceptOfRow.get(row)?.number ?? Infinity,
     cell,
   };
 }
@@ -96,6 +107,13 @@ export function enrichmentColumns(study, rows) {
 /** The genes that a network row's routes pass through or reach. */
 export const genesOnRoutes = (row) =>
   row.routes ? row.routes.split(/[;,] | > | \(member\)| \+\d+/).filter(Boolean) : [];
+
+export const searchedIn = (row) => ({
+  names: [row.pathway.name],
+  ids: [row.pathway.id],
+  genes: row.genes(),
+  others: genesOnRoutes(row),
+});
 
 /** All the rows of a test, starting with the significant ones if there are any. */
 export function testTable(
@@ -116,12 +134,7 @@ export function testTable(
       conceptColumn(concepts),
       ...others.filter((each) => each !== DIRECTION_COLUMN),
     ].filter(Boolean),
-    search: (row) => ({
-      names: [row.pathway.name],
-      ids: [row.pathway.id],
-      genes: row.genes(),
-      others: genesOnRoutes(row),
-    }),
+    search: searchedIn,
     elsewhere: (query) => [
       untestedMatches(page.study, rows, query),
       genesOutsideList(page, rows, query),

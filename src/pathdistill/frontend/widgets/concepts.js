@@ -1,45 +1,68 @@
 // The list of concepts: one row each, which opens to its pathways.
 
-import { colouring, inkOn } from "../drawing/colours.js";
+import { conceptColour } from "../drawing/colours.js";
 import { greatest, sortedBy } from "../model/collections.js";
-import { counted, probability, withCommas } from "../model/format.js";
-import { DIRECTIONS } from "../model/page.js";
+import { TESTS } from "../model/concepts.js";
+import { capitalised, counted, probability, withCommas } from "../model/format.js";
+import { SIGNS } from "../model/page.js";
 import { hitsIn } from "../model/study.js";
+import { badge, searchedIn } from "./columns.js";
 import { button, disclosure, el, withLabels } from "./dom.js";
 import { withEffect } from "./genes.js";
 import { recall, remember } from "./memory.js";
 import { dataTable } from "./table.js";
 
-/**
- * `facts` are [title, hint, value] columns, `tags` gives what follows a concept's name, and
- * `details` fills an opened concept. What is open is remembered under `key`.
- */
-export function conceptList(
-  study,
-  concepts,
-  { key, title, facts, tags, details, colourOf, atFirst = 10, strongest },
-) {
-  const columns = [
-    ["Pathways", "The pathways in the concept", ({ rows }) => withCommas(rows.length)],
-    ...facts,
+/** [title, hint, value] of each column after the bar. */
+function factsOf({ tests }) {
+  const support = (test) => [
+    capitalised(test),
+    `The concept's pathways in the ${test} test`,
+    ({ byTest }) => (byTest[test]?.length ? withCommas(byTest[test].length) : "–"),
   ];
-  const longest = strongest ?? greatestStrength(study, concepts);
+  return [
+    ["Genes", "The concept's own genes", (concept) => withCommas(concept.genes().length)],
+    ...TESTS.filter((test) => tests[test]).map(support),
+  ];
+}
 
-  function row(concept, place) {
-    const { best } = concept;
-    const [badge, bar] = [el("span.badge", String(concept.number || "")), el("span")];
-    badge.style.color = inkOn(colourOf(concept));
+/** The end of the scale that the bars of a page share. */
+export const greatestStrength = (study, concepts) =>
+  greatest(
+    concepts.map(({ best }) => study.strength(best)),
+    4,
+  );
+
+/** `details` fills an opened concept, and `foot` ends the card. What is open is remembered under `key`. */
+export function conceptList(list, concepts, { key, title, details, foot, longest }) {
+  const { study, page } = list;
+  const columns = factsOf(list);
+
+  function row(concept) {
+    const { best, number, direction, cause } = concept;
+    const bar = el("span");
     bar.style.width = `${Math.max((100 * study.strength(best)) / longest, 1.5)}%`;
+    bar.style.background = conceptColour(concept);
+    const shading = best.shading ?? list.shading;
     const leading = concept
       .genes()
       .slice(0, 8)
-      .flatMap((gene) => [withEffect(el("span.gene", gene), gene, best.shading), " "]);
+      .flatMap((gene) => [withEffect(el("span.gene", gene), gene, shading), " "]);
+    const tags = [
+      !list.direction &&
+        direction &&
+        el(`span.direction.${direction}`, `${SIGNS[direction]} ${page.words[direction]}`),
+      number > 0 &&
+        list.enrichment &&
+        !concept.rows.length &&
+        el("span.tag.ambiguous", `${best.test} only`),
+      cause && el("span.tag.matched", `cause: ${cause}`),
+    ];
     const summary = el(
       "summary.concept-row",
-      badge,
+      badge(concept),
       el(
         "span.concept-name",
-        el("span.title", el("strong", concept.name), tags?.(concept)),
+        el("span.title", el("strong", concept.name), tags),
         el("span.leading", leading),
       ),
       el(
@@ -47,6 +70,7 @@ export function conceptList(
         el("span.bar", bar),
         el(
           "span",
+          { title: `Of ${best.pathway.name}, by ${best.test}` },
           `${study.measure} = ${probability(-study.strength(best))}`,
           !best.significant && el("small", "not significant"),
         ),
@@ -56,16 +80,16 @@ export function conceptList(
         columns.map(([title, , value]) => el("span.fact", { "data-title": title }, value(concept))),
       ),
     );
-    const item = disclosure(".concept", `open ${key} ${place}`, summary, () => details(concept));
-    item.style.setProperty("--colour", colourOf(concept));
-    return item;
+    return disclosure(".concept", `open ${key} ${number || best.pathway.id}`, summary, () =>
+      details(concept),
+    );
   }
 
-  const shown = recall(`all ${key}`) ? concepts.length : atFirst;
+  const shown = recall(`all ${key}`) ? concepts.length : 10;
   const rows = el("div", concepts.slice(0, shown).map(row));
   const showAll = () => {
     remember(`all ${key}`, true);
-    rows.append(...concepts.slice(shown).map((concept, at) => row(concept, shown + at)));
+    rows.append(...concepts.slice(shown).map(row));
     rows.children[shown].firstChild.focus();
     more.remove();
   };
@@ -78,60 +102,21 @@ export function conceptList(
     title
       ? el("h3", title)
       : el("span.what", concepts[0].number ? "Concept and leading genes" : "Best pathways"),
-    el(
-      "span.label",
-      { "aria-hidden": "true" },
-      concepts[0].number ? `Best pathway's ${study.measure}-value` : `${study.measure}-value`,
-    ),
+    el("span.label", { "aria-hidden": "true" }, `The name's ${study.measure}-value`),
     el(
       "span.facts",
       { "aria-hidden": "true" },
       columns.map(([title, hint]) => el("span.fact", { title: hint }, title)),
     ),
   );
-  return el("section.card.concepts", head, rows, concepts.length > shown && more);
-}
-
-const greatestStrength = (study, concepts) =>
-  greatest(
-    concepts.map(({ best }) => study.strength(best)),
-    4,
-  );
-
-/** One list of concepts for each of a page's lists, on a shared scale. `conceptsIn` gives them. */
-export function conceptSections(page, conceptsIn, { key, nothing, ...style }) {
-  const { study, lists } = page;
-  const found = lists.map(conceptsIn);
-  const shared = {
-    ...style,
-    colourOf: colouring(lists),
-    strongest: greatestStrength(study, found.flat()),
-    atFirst: lists.length > 1 ? 6 : 10,
-  };
-  return lists.map((list, at) => {
-    const { sign, word } = DIRECTIONS[list.direction] ?? {};
-    const title =
-      lists.length > 1 &&
-      el(
-        `span.direction.${list.direction}`,
-        `${sign} ${word}`,
-        study.hasEntries && `: ${counted(list.genes.length, "gene")}`,
-      );
-    if (!found[at].length)
-      return el(
-        "p.notice",
-        title && [title, ". "],
-        list.problem ? messageOf(study, list.problem) : nothing(list),
-      );
-    return conceptList(study, found[at], { ...shared, key: `${key} ${list.number}`, title });
-  });
+  return el("section.card.concepts", head, rows, concepts.length > shown && more, foot);
 }
 
 export const messageOf = (study, message) => withLabels(message, study.labels);
 
 export function whyNoConcept(tests) {
   const hits = hitsIn(tests);
-  if (!hits) return "Nothing is significant in this test.";
+  if (!hits) return "Nothing is significant by overlap, and there is no concept.";
   return `${counted(hits, "significant pathway forms", "significant pathways form")} no concept.`;
 }
 
@@ -146,6 +131,7 @@ export function leftOver(tests, concepts, columns) {
     "summary",
     `${counted(rows.length, "significant pathway is", "significant pathways are")} in no concept`,
   );
-  const table = () => dataTable({ label: "left-over pathways", rows, columns, page: 15 });
+  const table = () =>
+    dataTable({ label: "left-over pathways", rows, columns, search: searchedIn, page: 15 });
   return rows.length > 0 && disclosure(".card.left-over", "left over", summary, table);
 }

@@ -113,7 +113,7 @@ class Artist:
     def __init__(self, tables: ResultTables) -> None:
         import dukpy
 
-        self._tables, self._data = tables, ViewData(tables)
+        self._tables, self._data = tables, ViewData(tables, own_grouping_only=True)
         self._engine = dukpy.JSInterpreter()
         self._engine.evaljs(assets.script("headless.js"))
         self._call("openStudy", as_json(self._data.block(0)))
@@ -137,6 +137,11 @@ class Artist:
         if "refusal" in drawn:
             raise UndrawableError(drawn["refusal"])
         return drawn
+
+    def results(self, place: Place | None) -> str:
+        """The results paragraph of a page or, with several and no `place`, of their comparison."""
+        self._open(place.page if place else first_page(self._tables.record))
+        return self._call("resultsText", place is None)
 
     def _open(self, page: int) -> None:
         if page != self._open_page:

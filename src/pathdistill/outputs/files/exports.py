@@ -17,6 +17,7 @@ from pathdistill.results.tables import ResultTables
 
 _BREAKS = re.compile(r"[\s\x00-\x1f]+")
 _GENERIC_HEADER = ("GO.ID", "Description", "p.Val", "FDR", "Phenotype", "Genes")
+_PHENOTYPES = {"up": "+1", "down": "-1", "": "0"}
 _TEST_NAMES = {"enrichment": "enrichment", "network": "network", "rank": "whole-table"}
 # EnrichmentMap takes any file with one of these in its name for classes, expression or ranks.
 _MISLEADING = re.compile(r"(cla(?=ss)|ex(?=pr)|ra(?=nk))", re.IGNORECASE)
@@ -24,8 +25,7 @@ _MISLEADING = re.compile(r"(cla(?=ss)|ex(?=pr)|ra(?=nk))", re.IGNORECASE)
 
 def exports(tables: ResultTables) -> dict[str, Callable[[], str]]:
     files: dict[str, Callable[[], str]] = {}
-    if tables.concepts is not None:
-        files["concepts.gmt"] = partial(_concepts_gmt, tables.concepts)
+    files["concepts.gmt"] = partial(_concepts_gmt, tables.summary)
     if tables.clusters is not None:
         files["clusters.gmt"] = partial(_clusters_gmt, tables)
     ids = cache(partial(_map_ids, tables.pathways))
@@ -59,16 +59,15 @@ def _field(text: str) -> str:
     return (text if text.isprintable() else _BREAKS.sub(" ", text)).strip()
 
 
-def _concepts_gmt(concepts: pd.DataFrame) -> str:
+def _concepts_gmt(summary: pd.DataFrame) -> str:
     """Each concept as its own genes."""
-    heads = concepts.drop_duplicates([key for key in ("list", "concept") if key in concepts])
     return _lines(
         [
-            _field(f"{head.list + ':' if 'list' in heads else ''}concept_{head.concept}"),
+            _field(f"{head.list + ':' if 'list' in summary else ''}concept_{head.concept}"),
             _field(head.concept_name),
             head.concept_genes.replace(";", "\t"),
         ]
-        for head in heads.itertuples()
+        for head in summary.itertuples()
     )
 
 
@@ -119,7 +118,7 @@ def _generic(hits: pa.Table | None, direction: str, ids: Callable[[], dict[str, 
             _field(hit["name"]),
             repr(hit["p_value"]),
             repr(hit["q_value"]),
-            "-1" if hit.get("direction", direction) == "down" else "+1",
+            _PHENOTYPES[hit.get("direction", direction or "up")],
             hit["genes"].replace(";", ","),
         ]
         for hit in (hits.select(list(needed & set(hits.column_names))).to_pylist() if hits else ())

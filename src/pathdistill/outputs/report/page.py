@@ -50,37 +50,16 @@ def headline(tables: ResultTables) -> str:
     hits = tests.loc[tests["significant"], "pathway_id"].nunique()
     return (
         f"{size}; {hits:,} of {count(record['pathways']['tested'], 'pathway')} at "
-        f"{record['pathways']['significance']}; {count(len(_concepts(tables)), 'concept')}"
+        f"{record['pathways']['significance']}; {count(len(tables.summary), 'concept')}"
     )
 
 
 def summary_html(tables: ResultTables) -> str:
-    """What a notebook shows: the leading concepts, with no script."""
-    record, concepts = tables.record, _concepts(tables)
-    columns = [
-        "list",
-        "concept",
-        "concept_name",
-        "direction",
-        "pathways",
-        "q_value",
-        "leading_genes",
-    ]
-    shown = concepts.sort_values("concept", kind="stable").filter(columns).head(_ROWS_IN_A_NOTEBOOK)
-    shown = shown.loc[:, (shown != "").any()].rename(columns={"q_value": "best pathway's q_value"})
+    """What a notebook shows: the cause and the leading concepts, with no script."""
+    columns = ["list", "concept", "concept_name", "q_value", "test", "leading_genes", "cause"]
+    shown = tables.summary.sort_values("concept", kind="stable").head(_ROWS_IN_A_NOTEBOOK)
+    shown = shown.sort_index().filter(columns).loc[:, lambda rows: (rows != "").any()]
     table = shown.to_html(index=False, border=0, float_format="{:.2g}".format) if len(shown) else ""
-    notes = "".join(f"<li>{escape(note)}</li>" for note in record["notes"])
-    return (
-        f"<p><b>{escape(title(record))}</b>: {escape(headline(tables))}</p>{table}<ul>{notes}</ul>"
-    )
-
-
-def _concepts(tables: ResultTables) -> pd.DataFrame:
-    shared = tables.shared_concepts if tables.record["many_origins"] else None
-    table = next(
-        each for each in (shared, tables.concepts, tables.rank_concepts) if each is not None
-    )
-    table = table[table["concept"] > 0]
-    keys = [key for key in ("list", "concept") if key in table]
-    sizes = table.groupby(keys)["pathway_id"].transform("size")
-    return table.assign(pathways=sizes).drop_duplicates(keys)
+    notes = "".join(f"<li>{escape(note)}</li>" for note in tables.record["notes"])
+    heading = f"<b>{escape(title(tables.record))}</b>: {escape(headline(tables))}"
+    return f"<p>{heading}</p>{table}<ul>{notes}</ul>"

@@ -1,6 +1,8 @@
 """Columns of result tables as the browser takes them: arrays, with numbers for names."""
 
 import re
+from collections.abc import Sequence
+from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -9,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pathdistill.analysis.columns import TEXT
+from pathdistill.analysis.concepts.concept import Concept, Evidence
 from pathdistill.methods.arrays import Ints
 
 Block: TypeAlias = dict[str, Any]
@@ -25,13 +28,10 @@ _OF_TESTS = {
     "log10_p": "logP",
     "significant": "significant",
     "links": "routes",
+    "by_neighbours": "byNeighbours",
 }
-_OF_CONCEPTS = {
-    "direction": "direction",
-    "interactions": "interactions",
-    "connectivity_p": "connectivityP",
-    "supports": "supports",
-    "few_genes": "fewGenes",
+_OF_CONCEPTS = {name: name for name in ("number", "name", "test", "direction", "cause")} | {
+    "other_names": "otherNames"
 }
 
 
@@ -58,19 +58,32 @@ class Encoder:
             "genes": self._compact(table["genes"]) if with_genes else None,
         }
 
-    def concepts(self, table: pa.Table | None, tests: pa.Table | None) -> Block | None:
-        """Each concept's rows of `tests`, and the facts that `table` repeats on all of them."""
-        table = table and table.filter(pc.greater(table["concept"], 0))  # 0 is for those in none
-        if not table or not tests:
-            return None
-        first = np.unique(table["concept"].to_numpy(), return_index=True)[1]
-        heads = table.take(first)
-        rows = pc.index_in(table["pathway_id"], as_text(tests["pathway_id"]))
+    def concepts(self, concepts: Sequence[Concept], evidence: Evidence) -> Block:
+        """Each one's pathways are rows of the tests' tables, and so is the term that names it."""
+        rows, terms = {}, np.zeros(len(concepts), np.intp)
+        for test, table in evidence.tables.items():
+            ids = as_text(table["pathway_id"])
+            filed = [each.pathways.get(test, []) for each in concepts]
+            places = pc.index_in(pa.array(chain(*filed), TEXT), ids).to_numpy()
+            rows[test] = {"sizes": np.array(list(map(len, filed)), np.intp), "values": places}
+            own = [at for at, each in enumerate(concepts) if each.test == test]
+            terms[own] = pc.index_in(
+                pa.array([concepts[at].term for at in own], TEXT), ids
+            ).to_numpy()
+        facts = {
+            key: [getattr(each, name) for each in concepts] for name, key in _OF_CONCEPTS.items()
+        }
+        genes = [self._genes[gene] for each in concepts for gene in each.genes]
         return {
-            "rows": {"sizes": np.diff(first, append=len(table)), "values": rows.to_numpy()},
-            "genes": self.numbered(gene_cells(heads["concept_genes"])),
-            **_columns(heads, _OF_CONCEPTS),
-            **({} if _has_plain_names(heads) else _naming(heads)),
+            **facts,
+            "interactions": np.array([each.interactions for each in concepts], np.float64),
+            "connectivityP": np.array([each.connectivity_p for each in concepts], np.float64),
+            "term": terms,
+            "rows": rows,
+            "genes": {
+                "sizes": np.array([len(each.genes) for each in concepts], np.intp),
+                "values": np.array(genes, np.intp),
+            },
         }
 
     def pathway_numbers(self, ids: Any) -> Ints:
@@ -96,21 +109,6 @@ class Encoder:
         keys, first, times = np.unique(keys, return_index=True, return_counts=True)
         owners, values = np.divmod(keys[np.lexsort((first, -times, keys // width))], width)
         return {"sizes": np.bincount(owners, minlength=count), "values": values}
-
-
-def _has_plain_names(heads: pa.Table) -> bool:
-    """Whether the browser can name the concepts itself, after their first pathways."""
-    is_plain = "method" in heads.column_names and heads["method"][0].as_py() in (
-        "enrichment",
-        "weighted",
-    )
-    return is_plain and heads["name_id"].equals(heads["pathway_id"])
-
-
-def _naming(heads: pa.Table) -> Block:
-    names = {"concept_name": "name", "name_id": "nameId", "name_source": "nameSource"}
-    columns = _columns(heads, names | {"other_names": "otherNames"})
-    return columns | {"nameUrl": web_addresses(heads["name_url"])}
 
 
 def _columns(table: pa.Table, names: dict[str, str]) -> Block:

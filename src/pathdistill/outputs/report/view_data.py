@@ -14,7 +14,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pathdistill.analysis.columns import TEXT, significant_rows, to_arrow
+from pathdistill.analysis.columns import significant_rows, to_arrow
 from pathdistill.options import ARGUMENT_LABELS, OPTIONS
 from pathdistill.outputs.report.view_columns import (
     Block,
@@ -25,15 +25,14 @@ from pathdistill.outputs.report.view_columns import (
     gene_cells,
     web_addresses,
 )
-from pathdistill.outputs.report.view_text import groupings, results_by_origin
-from pathdistill.results.by_list import ByList
+from pathdistill.outputs.report.view_groupings import groupings
+from pathdistill.results.concepts import Answers, ListReader
+from pathdistill.results.regrouping import answers_by
 from pathdistill.results.tables import ResultTables
+from pathdistill.wording import direction_words
 
 LABELS = {name: option.label for name, option in OPTIONS.items()} | ARGUMENT_LABELS
-_SPLIT_BY_LIST = (
-    *("genes", "effects", "enrichment", "concepts", "consolidations", "network"),
-    *("network_concepts", "rank", "rank_concepts", "scores"),
-)
+_CAUSES_SHOWN = 12
 
 
 def title(record: dict[str, Any]) -> str:
@@ -57,10 +56,10 @@ def pages(record: dict[str, Any]) -> dict[str, list[int]]:
 
 
 class ViewData:
-    def __init__(self, tables: ResultTables) -> None:
-        self._tables = tables
+    def __init__(self, tables: ResultTables, own_grouping_only: bool = False) -> None:
+        self._tables, self._own_grouping_only = tables, own_grouping_only
         self._pathways = to_arrow(tables.pathways).combine_chunks()
-        self._rows = {name: ByList(getattr(tables, name)) for name in _SPLIT_BY_LIST}
+        self._reader = ListReader(vars(tables))
         self._pages = pages(tables.record)
         self.blocks = 1 + len(self._pages)
 
@@ -85,7 +84,9 @@ class ViewData:
         columns = [
             (tables.genes, "gene"),
             (tables.scores, "gene"),
-            (tables.concepts, "concept_genes"),
+            (tables.summary, "concept_genes"),
+            (tables.members, "gene"),
+            (tables.footprints, "gene"),
         ]
         if tables.scores is None:  # as in a result saved by 0.1.0
             columns.append((tables.rank, "genes"))
@@ -93,9 +94,14 @@ class ViewData:
         return pa.concat_arrays([self._members.genes, *named]).unique().sort()
 
     @cached_property
-    def _background(self) -> set[str] | None:
-        background = self._tables.background
-        return None if background is None else set(background["gene"].tolist())
+    def _groupings(self) -> list[Block]:
+        return groupings(self._tables, self._own_grouping_only)
+
+    @cached_property
+    def _other_answers(self) -> dict[str, Answers]:
+        result, options = vars(self._tables), self._tables.record["options"]
+        stored = [each["method"] for each in self._groupings[1:] if not each["cut"]]
+        return {method: answers_by(result, options | {"method": method}) for method in stored}
 
     @cached_property
     def _encoder(self) -> Encoder:
@@ -113,6 +119,8 @@ class ViewData:
             "hasEntries": tables.genes is not None,
             "pages": [
                 {"name": name, "lists": lists, "ranked": name in ranked}
+                | {"words": direction_words(record["lists"][lists[0]]["kind"])}
+                | {"causes": self._causes(record["lists"][lists[0]]["name"])}
                 for name, lists in self._pages.items()
             ],
             "firstPage": first_page(record),
@@ -131,7 +139,7 @@ class ViewData:
                 else self._encoder.gene_numbers(as_text(tables.interactions[end]))
                 for end in ends
             ],
-            "groupings": groupings(tables),
+            "groupings": self._groupings,
             "comparison": None if tables.comparison is None else self._comparison(),
             "expression": None if tables.expression is None else _expression(tables.expression),
         }
@@ -168,94 +176,87 @@ class ViewData:
             "memberGaps": {"sizes": members["sizes"], "values": gaps},
         }
 
+    def _causes(self, name: str) -> Block | None:
+        """Those of the origin of a list."""
+        if (causes := self._reader.rows("causes", name)) is None:
+            return None
+        return {
+            **causes.drop_columns("genes").to_pydict(),
+            "genes": [
+                text.split(";")[:30] if text else []
+                for text in causes["genes"][:_CAUSES_SHOWN].to_pylist()
+            ]
+            + [[]] * (len(causes) - _CAUSES_SHOWN),
+        }
+
     def _comparison(self) -> Block:
-        tables, keys = self._tables, ["list", "pathway_id"]
+        tables = self._tables
         cells, shared = tables.comparison, tables.shared_concepts
-        own = tables.concepts.drop_duplicates(["list", "concept"]).set_index(["list", "concept"])
+        own = tables.summary.set_index(["list", "concept"])
         own = own.reindex(pd.MultiIndex.from_frame(cells[["list", "own_concept"]]))
-        hits = significant_rows(tables.enrichment)[[*keys, "genes"]]
-        hits_by_list = hits["list"].value_counts()
-        if cells["own_concept"].any():
-            genes = cells.assign(genes=own["concept_genes"].to_numpy()).query("own_concept > 0")
-        else:  # the lists were grouped again since
-            genes = hits.merge(shared[["pathway_id", "concept"]])
+        genes = cells.assign(
+            genes=own["concept_genes"].fillna(cells["genes"].set_axis(own.index)).to_numpy()
+        )
+        genes = genes[(cells["own_concept"] > 0) | ~cells["own_concept"].any()]
         first = np.unique(shared["concept"], return_index=True)[1]
         names = [each["name"] for each in tables.record["lists"]]
+        hits = significant_rows(tables.enrichment)["list"].value_counts()
         return {
             "names": shared["concept_name"].iloc[first].tolist(),
-            "hitsByList": hits_by_list.reindex(names, fill_value=0).to_numpy(),
+            "hitsByList": hits.reindex(names, fill_value=0).to_numpy(),
             "members": {
                 "sizes": np.diff(first, append=len(shared)),
                 "values": self._encoder.pathway_numbers(as_text(shared["pathway_id"])),
             },
-            "significantIn": shared["significant_in"].tolist()
-            if "significant_in" in shared
-            else [],
+            "significantIn": shared["significant_in"].tolist(),
             "genes": self._encoder.unions(
                 genes["concept"].to_numpy() - 1, as_text(genes["genes"]), len(first)
             ),
             "cells": {
                 "list": pd.Index(names).get_indexer(cells["list"]),
                 "concept": cells["concept"].to_numpy(),
-                "hits": cells["significant_pathways"].to_numpy(),
                 "own": cells["own_concept"].to_numpy(),
-                "givesName": own["concept_name"].to_numpy() == cells["concept_name"].to_numpy(),
                 **self._encoder.test(to_arrow(cells), with_genes=True),
             },
         }
 
     def _page(self, origin: str) -> Block:
-        lists = self._tables.record["lists"]
+        names = [self._tables.record["lists"][number]["name"] for number in self._pages[origin]]
+        footprints = self._reader.rows("footprints", names[0])
         return {
-            "lists": [self._list(lists[number]["name"]) for number in self._pages[origin]],
-            "rank": self._rank(origin),
-            "results": self._results[origin],
+            "lists": list(map(self._list, names)),
+            "rank": self._rank(origin, names[0]),
+            "footprints": footprints
+            and {
+                "cause": footprints["cause"].to_pylist(),
+                "gene": self._encoder.gene_numbers(footprints["gene"]),
+                **{name: footprints[name].to_numpy() for name in ("weight", "effect")},
+            },
         }
-
-    @cached_property
-    def _results(self) -> dict[str, str]:
-        return results_by_origin(self._tables)
 
     def _list(self, name: str) -> Block:
-        rows = {table: by_list.get(name) for table, by_list in self._rows.items()}
-        entries, enrichment, network = rows["genes"], rows["enrichment"], rows["network"]
-        genes = self._list_genes(entries, enrichment)
-        stored = {"own": rows["concepts"]}
-        for method in self._tables.record["groupings"]:
-            if (others := rows["consolidations"]) and method != self._tables.record["options"][
-                "method"
-            ]:
-                stored[method] = others.filter(pc.equal(others["method"], method))
-        effects = rows["effects"]
+        reader, encoder = self._reader, self._encoder
+        entries, members, enrichment, network = (
+            reader.rows(table, name) for table in ("genes", "members", "enrichment", "network")
+        )
+        answers = {}
+        if name in reader.lists:
+            answers["own"] = reader.concepts(name), reader.evidence(name)
+            answers |= {method: each[name] for method, each in self._other_answers.items()}
+        has_effects = reader.rows("effects", name) is not None
         return {
-            "genes": self._encoder.gene_numbers(genes),
-            "effects": effects
-            and effects["effect"].take(pc.index_in(genes, as_text(effects["gene"]))).to_numpy(),
-            "entries": entries
-            and {c: entries[c].to_pylist() for c in entries.column_names if c != "list"},
+            "genes": encoder.gene_numbers(members["gene"]) if members else [],
+            "effects": members["effect"].to_numpy() if members and has_effects else None,
+            "entries": entries and entries.to_pydict(),
             # A row's genes are its pathway's list genes, unless another tool chose them.
-            "enrichment": enrichment and self._encoder.test(enrichment, with_genes=entries is None),
-            "groupings": {
-                key: self._encoder.concepts(table, enrichment) for key, table in stored.items()
-            },
-            "network": network and self._encoder.test(network, with_genes=True),
-            "networkConcepts": self._encoder.concepts(rows["network_concepts"], network),
+            "enrichment": enrichment and encoder.test(enrichment, with_genes=entries is None),
+            "network": network and encoder.test(network, with_genes=True),
+            "groupings": {key: encoder.concepts(*answer) for key, answer in answers.items()},
         }
 
-    def _list_genes(self, entries: pa.Table | None, enrichment: pa.Table | None) -> pa.Array:
-        if entries is None:
-            return gene_cells(
-                enrichment["genes"] if enrichment else pa.array([], TEXT)
-            ).genes.sort()
-        inside = entries.filter(pc.not_equal(entries["status"], "outside_background"))["gene"]
-        genes = gene_cells(inside).genes.sort()
-        if self._background is None:
-            return genes
-        return pa.array([gene for gene in genes.to_pylist() if gene in self._background], TEXT)
-
-    def _rank(self, origin: str) -> Block | None:
+    def _rank(self, origin: str, name: str) -> Block | None:
         ranking = next((r for r in self._tables.record["rankings"] if r["name"] == origin), None)
-        tests, scores = self._rows["rank"].get(origin), self._rows["scores"].get(origin)
+        tests, scores = self._reader.rows("rank", name), self._reader.rows("scores", name)
         if ranking is None or tests is None:
             return None
         scores = scores and scores.sort_by([("score", "descending")])
@@ -263,7 +264,6 @@ class ViewData:
             "ranking": ranking,
             "tests": self._encoder.test(tests, with_genes=True)
             | {"score": tests["score"].to_numpy()},
-            "concepts": self._encoder.concepts(self._rows["rank_concepts"].get(origin), tests),
             "scores": scores
             and {
                 "gene": self._encoder.gene_numbers(scores["gene"]),

@@ -7,6 +7,7 @@ from pathdistill.options import DE_NOVO_METHODS
 from pathdistill.results.tables import ResultTables
 from pathdistill.wording import count, series
 
+EDITED = "The authors renamed, merged or dropped some concepts."
 _DISTILLER = "Doderer et al. 2012, BMC Genomics 13(Suppl 6):S18"
 _NETPEA = "Liu and Ruan 2013, IEEE BIBM, 218"
 _CAMERA = "Wu and Smyth 2012, Nucleic Acids Res 40:e133"
@@ -15,43 +16,36 @@ _GSEA = "Subramanian et al. 2005, PNAS 102:15545"
 _GSEAPY = "Fang et al. 2023, Bioinformatics 39:btac757"
 
 
-def methods_paragraph(
-    result: ResultTables, method: str | None = None, cut: int | None = None
-) -> str:
-    """For the run's own grouping, unless another `method` and `cut` are given."""
+def methods_paragraph(result: ResultTables) -> str:
     record, options = result.record, result.record["options"]
-    concepts = _concepts(result, method or options["method"], cut or options["clusters"])
+    concepts = _concepts(result, options["method"], options["clusters"])
     sentences = [f"Pathway analysis was done with pathdistill {record['version']}."]
     if tool := record.get("tool"):
         sentences = [
             f"Terms from {tool} with {record['pathways']['significance']} were summarised with "
-            f"pathdistill {record['version']}, keeping that tool's p-values.",
-            concepts,
+            f"pathdistill {record['version']}, keeping that tool's p-values."
         ]
     else:
         sentences += [_identifiers(record), _collections(record)]
     if record["background"]:
-        sentences += [_lists(record), _over_representation(record), concepts, _network(record)]
+        sentences += [_lists(record), _over_representation(record), _network(record)]
     if record["rank"]:
         sentences.append(_rank(record))
-    if record["renamed"]:
-        sentences.append("Some concepts were renamed by the authors.")
+    if causes := record["causes"]:
+        cited = f" ({'; '.join(causes['citations'])})" if causes["citations"] else ""
+        sentences.append(
+            f"Causes were inferred from {causes['title']}{cited}, by how well "
+            "each one's signed targets fit the changes."
+        )
+    sentences += [concepts, EDITED * (options["method"] in record["edited"])]
     return " ".join(filter(None, sentences))
 
 
 def _cited(record: dict[str, Any], kind: str) -> list[str]:
-    """Collections that only lend their names to concepts are of the kind "vocabulary"."""
+    """An earlier release also recorded collections that it did not test."""
     tested = record["options"].get("sources", ())
-    return [
-        _release(each)
-        for each in record["data"]
-        if kind
-        == (
-            "vocabulary"
-            if each["kind"] == "pathways" and each["name"] not in tested
-            else each["kind"]
-        )
-    ]
+    releases = [each for each in record["data"] if each["kind"] == kind]
+    return [_release(each) for each in releases if kind != "pathways" or each["name"] in tested]
 
 
 def _release(release: dict[str, Any]) -> str:
@@ -97,11 +91,17 @@ def _lists(record: dict[str, Any]) -> str:
 
 
 def _over_representation(record: dict[str, Any]) -> str:
-    return (
-        "Over-representation was assessed by one-sided Fisher's exact tests, with q-values "
-        f"({_FDR}) over all tested pathways; those with {record['pathways']['significance']} were "
-        "called significant."
+    test = "one-sided Fisher's exact tests"
+    if null := record["pathways"].get("null"):
+        test = f"one-sided tests that allow for how well each gene was measured (null: {null})"
+    text = (
+        f"Over-representation was assessed by {test}, with q-values ({_FDR}) over all tested "
+        f"pathways; those with {record['pathways']['significance']} were called significant."
     )
+    is_cut = any(each.get("is_our_cut") for each in record["lists"])
+    if is_cut and record["rank"] and not record["options"]["paper"]:
+        text += " For a list cut from a ranking, a q-value was at least that of the whole ranking."
+    return text
 
 
 def _leaves_go_out(record: dict[str, Any]) -> bool:
@@ -117,13 +117,11 @@ def _network_name(record: dict[str, Any]) -> str:
 def _concepts(result: ResultTables, method: str, clusters: int | None) -> str:
     record, options = result.record, result.record["options"]
     if method == "themes":
-        untested = _cited(record, "vocabulary")
         how = (
-            "Genes were clustered into concepts by the enriched terms that they share. Each "
-            "significant pathway was filed under the concept that holds most of its list genes, "
-            "and each concept was named after the term that describes its genes best"
-            + (f", among those pathways and {series(untested)}. " if untested else ". ")
-            + "A concept's q-value is that of its best pathway."
+            "Genes were clustered into concepts by the significant terms that they share. A term "
+            "was filed under a concept that holds at least half of its genes, and otherwise under "
+            "none. Each concept was named after the term that describes its genes best, and is "
+            "given with that term's q-value."
         )
     elif method == "enrichment":
         how = (
@@ -151,9 +149,7 @@ def _concepts(result: ResultTables, method: str, clusters: int | None) -> str:
             f"linkage, cut {cut}."
         )
     if method in ("weighted", *DE_NOVO_METHODS) and _leaves_go_out(record):
-        how += " Gene Ontology terms were not grouped."
-    if record["many_origins"] and len(record["lists"]) > 1:
-        how += " Concepts of different lists were matched by their names and pathways."
+        how += " Only the terms of pathway databases were grouped."
     return how
 
 
@@ -170,8 +166,9 @@ def _network(record: dict[str, Any]) -> str:
     if not network["tested"]:
         return text
     matched = " matched for network degree" if options["null"] == "degree" else ""
+    matched += " and abundance" * bool(network.get("null"))
     tail = "the normal tail of z" if options["tail"] == "normal" else "the tail of that null"
-    pathways = "the pathways, but not the GO terms," if _leaves_go_out(record) else "pathways"
+    pathways = "the pathway databases alone" if _leaves_go_out(record) else "pathways"
     return (
         f"{text} Network enrichment (NetPEA; {_NETPEA}) scored {pathways} by a random walk "
         f"from the list with restart probability {options['restart']:g}, against random "

@@ -6,11 +6,14 @@ from collections import Counter
 from collections.abc import Sequence
 
 _WORD = re.compile(r"[^\W_]+")
+_KAPPA = re.compile("kappa ?|κ")  # NF-kB has three spellings
 _STEM = 6  # letters: enough to tell translation from transcription, but not from translational
 
 
 def words_of(name: str) -> list[str]:
-    return [_stem(word) for word in _WORD.findall(name.lower())]
+    """Their stems, each once."""
+    words = _WORD.findall(_KAPPA.sub("k", name.lower()))
+    return list(dict.fromkeys(map(_stem, words))) or [name]
 
 
 def _stem(word: str) -> str:
@@ -22,11 +25,11 @@ def _stem(word: str) -> str:
 class Rarity(dict[str, float]):
     """The inverse document frequency of each word. A word that no name has is the rarest."""
 
-    def __init__(self, names: Sequence[str] = ()) -> None:
+    def __init__(self, names: Sequence[str]) -> None:
         counts: Counter[str] = Counter()
         for spaced, count in Counter(" ".join(names).lower().split()).items():
-            for word in _WORD.findall(spaced):
-                counts[_stem(word)] += count
+            for word in words_of(spaced):
+                counts[word] += count
         super().__init__({word: math.log1p(len(names) / n) for word, n in counts.items()})
         self._rarest = math.log1p(len(names))
 

@@ -1,0 +1,48 @@
+"""The groupings that the reader of a report can choose."""
+
+from dataclasses import replace
+from typing import Any
+
+from pathdistill.options import DE_NOVO_METHODS, OPTIONS
+from pathdistill.outputs.text.methods_text import EDITED, methods_paragraph
+from pathdistill.results.regrouping import tree_clusters
+from pathdistill.results.tables import ResultTables
+
+_PAPER_CUTS = (5, 10, 20, 40, 50, 100, 200, 500)
+
+
+def groupings(tables: ResultTables, only_own: bool) -> list[dict[str, Any]]:
+    """Each has its methods paragraph, and the run's own is first. One that is not `stored` has the
+    `clusters` of the pathways. A cut of 0 is none.
+    """
+    record, options = tables.record, tables.record["options"]
+    leaves = int(tables.pathways["in_trees"].sum())
+    usual_cut = min(options["clusters"] or OPTIONS["clusters"].default, leaves)
+    by_count = options["method"] in DE_NOVO_METHODS and options["clusters"]
+    own = (options["method"], usual_cut if by_count else 0)
+    choices = [own]
+    if tables.consolidations is not None:
+        choices += [(method, 0) for method in record["groupings"] if method not in DE_NOVO_METHODS]
+    if tables.trees is not None:
+        cuts = sorted({usual_cut, *(min(cut, leaves) for cut in _PAPER_CUTS)})
+        choices += [(method, cut) for method in tables.trees["method"].unique() for cut in cuts]
+
+    def described(method: str, cut: int) -> dict[str, Any]:
+        changes = {"method": method} | ({"clusters": cut, "similarity": None} if cut else {})
+        is_own = (method, cut) == own
+        was_edited = method in record["edited"] and (is_own or not cut)
+        chosen = record | {"options": options | changes, "edited": [method] * was_edited}
+        return {
+            "method": method,
+            "cut": cut,
+            "stored": "own" if is_own else None if cut else method,
+            "clusters": tree_clusters(vars(tables), chosen["options"])
+            if cut and not is_own
+            else None,
+            "usual": is_own or cut in (0, usual_cut),
+            "options": changes,
+            "paragraph": methods_paragraph(replace(tables, record=chosen)),
+            "onEditing": "" if was_edited else EDITED,
+        }
+
+    return [described(*choice) for choice in dict.fromkeys([own] if only_own else choices)]
