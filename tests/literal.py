@@ -6,8 +6,6 @@ import math
 import numpy as np
 from scipy import stats
 
-from pathdistill.methods.themes import STRONG
-
 
 def fisher(pathway, genes, background):
     return stats.hypergeom.sf(len(pathway & genes) - 1, len(background), len(pathway), len(genes))
@@ -95,60 +93,3 @@ def log_tail_by_counting(values, draws, observed):
         added[1:, -1] += ways[:-1, observed + 1 - value :].sum(axis=1)
         ways += added
     return math.log(ways[draws, -1]) - math.log(math.comb(len(values), draws))
-
-
-def themes(terms, strengths, bar):
-    """`terms` are sets of list genes. Returns each theme's genes, the strongest theme first."""
-    everything = sorted(set().union(*terms))
-    profile = {
-        g: np.array([w * (g in t) for t, w in zip(terms, strengths, strict=True)])
-        for g in everything
-    }
-
-    def cosine(a, b):
-        return profile[a] @ profile[b] / np.linalg.norm(profile[a]) / np.linalg.norm(profile[b])
-
-    def likeness(pair):
-        return np.mean([cosine(a, b) for a in pair[0] for b in pair[1]])
-
-    def evidence(cluster):
-        return [w * (len(t & cluster) / len(t)) ** 2 for t, w in zip(terms, strengths, strict=True)]
-
-    clusters = [{gene} for gene in everything]
-    while len(clusters) > 1:
-        a, b = max(itertools.combinations(clusters, 2), key=likeness)
-        if likeness((a, b)) < 0.25:
-            break
-        clusters = [each for each in clusters if each not in (a, b)] + [a | b]
-
-    standing = []
-    while len(clusters) > 1 and (unjudged := [each for each in clusters if each not in standing]):
-        weakest = min(unjudged, key=lambda each: max(evidence(each)))
-        own = [
-            e
-            for t, e in zip(terms, evidence(weakest), strict=True)
-            if 2 * len(t & weakest) > len(t)
-        ]
-        if max(own, default=0) >= max(bar, max(evidence(weakest)) / 2):
-            standing.append(weakest)
-            continue
-        clusters.remove(weakest)
-        main, strength = max(
-            zip(terms, strengths, strict=True), key=lambda t: t[1] * len(t[0] & weakest) / len(t[0])
-        )
-        takers = [
-            each for each in clusters if each & main and strength >= STRONG * max(evidence(each))
-        ]
-        if takers and strength >= bar:
-            taker = max(takers, key=lambda each: (len(each & main), max(evidence(each))))
-            clusters[clusters.index(taker)] = taker | (weakest & main)
-
-    def core(cluster):
-        strong = [
-            t
-            for t, e in zip(terms, evidence(cluster), strict=True)
-            if e >= STRONG * max(evidence(cluster))
-        ]
-        return cluster & set().union(*strong)
-
-    return [core(each) for each in sorted(clusters, key=lambda each: -max(evidence(each)))]

@@ -89,7 +89,7 @@ class Result(ResultTables):
         grouping = method or self.record["options"]["method"]
         if clusters is not None and grouping not in DE_NOVO_METHODS:
             raise InputError(
-                f"Only the de novo methods take `clusters`: {series(DE_NOVO_METHODS)}."
+                f"Only the de novo methods take `clusters`: {series([*DE_NOVO_METHODS])}."
             )
         artist, place = Artist(self.regrouped(grouping, clusters)), place_of(self.record, list_name)
         return artist.draw(name, place, width, pathway=pathway, centre=centre, **options)

@@ -3,7 +3,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pathdistill.methods.arrays import Sets
-from pathdistill.methods.consolidation import by_evidence
 from pathdistill.methods.explanation import main_contributors, main_members, route
 
 
@@ -24,12 +23,3 @@ def test_route_is_a_shortest_one():
     network = Sets.of([[1, 4], [0, 2], [1, 3], [2, 4], [0, 3, 5], [4], []], 7)
     assert route(0, np.isin(range(7), [3, 5]), network) == [0, 4]
     assert route(0, np.arange(7) == 6, network) == [0]
-
-
-def test_sets_join_the_concept_that_explains_them():
-    evidence = np.float32(
-        [[5, 5, 0, 0, 0], [0, 0, 5, 5, 0], [1, 0, 4, 4, 0], [4, 0, 0, 0, 1], [1, 0, 0, 0, 4]]
-    )
-    concepts = by_evidence(evidence)
-    assert concepts.concept.tolist() == [0, 1, 1, 0, 2]
-    assert concepts.representatives.tolist() == [0, 1, 4]

@@ -115,4 +115,4 @@ def holders(genes: Sets, clusters: Sets) -> tuple[Ints, Floats]:
 
 
 def _sums(genes: Sets, values: Floats | Mask) -> Floats:
-    return np.bincount(genes.owners, values[genes.members], len(genes))
+    return np.bincount(genes.owners, values[genes.members], len(genes)).astype(np.float64)

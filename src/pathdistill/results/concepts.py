@@ -94,12 +94,14 @@ def concept_of(
         row["direction"],
         list(filter(None, row["other_names"].split(" | "))),
         picked.get(row["concept"], np.nan),
-        *(
-            np.nan if row.get(key) is None else row[key]
-            for key in ("interactions", "connectivity_p")
-        ),
-        cause=row.get("cause", ""),
+        _number(row.get("interactions")),
+        _number(row.get("connectivity_p")),
+        row.get("cause", ""),
     )
+
+
+def _number(value: float | None) -> float:
+    return np.nan if value is None else value
 
 
 def picked_p_values(concepts: pa.Table | None) -> dict[int, float]:

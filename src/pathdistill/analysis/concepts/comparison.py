@@ -52,7 +52,7 @@ def _shared(
     lists: Mapping[str, tuple[Sequence[Concept], Evidence]],
 ) -> tuple[list[_Shared], dict[str, dict[str, Any]]]:
     """The best first, with the labels of their pathways."""
-    found, labels = [], {}
+    found, labels = [], dict[str, dict[str, Any]]()
     for name, (concepts, evidence) in lists.items():
         for test in {each.test for each in concepts}:
             hits = evidence.hits(test).select(["pathway_id", "name", "source", "log10_p"])

@@ -41,7 +41,7 @@ SUMMARY = pa.schema(
 
 
 def summary(concepts: Sequence[Concept], evidence: Evidence) -> pa.Table:
-    terms = {}
+    terms: dict[tuple[Test, str], dict[str, Any]] = {}
     for test in {each.test for each in concepts}:
         found = rows_of(evidence.tables[test], [each.term for each in concepts])
         terms |= {(test, row["pathway_id"]): row for row in found.select(_OF_TERM).to_pylist()}

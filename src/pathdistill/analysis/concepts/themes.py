@@ -155,8 +155,10 @@ def _named(
     concepts = list(earlier)
     for cluster in dict.fromkeys(home[(home >= 0) & may_name].tolist()):
         rows = np.flatnonzero((home == cluster) & may_name)
-        scores = name_scores(names[rows], sources[rows], in_ontology[rows], fit[rows], rarity)
-        best, *others = _distinct(rows[np.argsort(-scores, kind="stable")], names)
+        scores = name_scores(
+            names[rows].tolist(), sources[rows].tolist(), in_ontology[rows], fit[rows], rarity
+        )
+        best, *others = _distinct(rows[np.argsort(-scores, kind="stable")], names.tolist())
         members, pathways = genes.take(clusters[cluster]).to_pylist(), ids[home == cluster].tolist()
         twin = [
             at for at, each in enumerate(concepts) if each.name.casefold() == names[best].casefold()

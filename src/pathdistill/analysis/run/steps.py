@@ -25,7 +25,8 @@ from pathdistill.errors import InputError
 from pathdistill.inputs.query import GeneList
 from pathdistill.options import LIST_METHODS
 
-S, T = TypeVar("S", "ListSteps", "OriginSteps"), TypeVar("T")
+S = TypeVar("S", bound="ListSteps | OriginSteps")
+T = TypeVar("T")
 
 
 def once(step: Callable[[S], T]) -> Callable[[S], T]:

@@ -36,7 +36,7 @@ def groupings(tables: ResultTables, only_own: bool) -> list[dict[str, Any]]:
             "method": method,
             "cut": cut,
             "stored": "own" if is_own else None if cut else method,
-            "clusters": tree_clusters(vars(tables), chosen["options"])
+            "clusters": tree_clusters(vars(tables), options | changes)
             if cut and not is_own
             else None,
             "usual": is_own or cut in (0, usual_cut),
