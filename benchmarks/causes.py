@@ -7,17 +7,21 @@ The experiments are split by study. Everything was chosen on one half, and the o
 import re
 import runpy
 import sys
+import tempfile
+import time
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 import pathdistill
-from benchmarks.common import data
+from benchmarks.common import coding_genes, data, duration, in_turns, print_table, process
+from pathdistill.analysis.columns import stacked, to_frame
 from pathdistill.analysis.evidence.causes import causes_by_origin
 from pathdistill.analysis.experiment.reading import Experiment
 from pathdistill.analysis.experiment.request import Request
@@ -26,6 +30,15 @@ from pathdistill.progress import silent
 from pathdistill.reference.footprints import load_footprints
 
 Finder = Callable[[pd.DataFrame, list[str] | None], pd.DataFrame]
+
+_SHUFFLES = 8  # of each matrix
+_PEER_SCRIPT = """
+import sys, decoupler, pandas
+table, network, output = sys.argv[1:]
+values = pandas.read_csv(table, sep="\\t", index_col=0).T
+scores, _ = decoupler.mt.ulm(values, pandas.read_csv(network, sep="\\t"))
+scores.to_csv(output, sep="\\t")
+"""
 
 
 class Case(NamedTuple):
@@ -61,8 +74,8 @@ def experiment(genes: Any, background: Any = None, matrix: Any = None, groups: A
 
 def ours(genes: Any, background: Any = None, regulons: Any = None) -> pd.DataFrame:
     footprints = load_footprints(human().load(), regulons)
-    (found,) = causes_by_origin(footprints, experiment(genes, background)).values()
-    return found.table.to_pandas()
+    found = causes_by_origin(footprints, experiment(genes, background))
+    return to_frame(stacked({name: each.table for name, each in found.items()}, len(found) > 1))
 
 
 def figures(finder: Finder, experiments: list[Case]) -> list[str]:
@@ -102,6 +115,78 @@ def spreads() -> pd.DataFrame:
     return np.sqrt(pd.DataFrame(means)).round(3).sort_index()
 
 
+def through_decoupler(network: pd.DataFrame, genes: pd.DataFrame, background: Any) -> pd.DataFrame:
+    """Its linear model, with a call above a t of 12."""
+    import decoupler
+
+    values = genes.set_index("gene").iloc[:, 0].groupby(level=0).mean()
+    values = values if background is None else values.reindex(background, fill_value=0)
+    t = decoupler.mt.ulm(values.to_frame().T, network, empty=False)[0].iloc[0]
+    top = t.abs().idxmax()
+    direction = "activated" if t[top] > 0 else "inhibited"
+    return pd.DataFrame({"cause": [top], "direction": direction, "called": abs(t[top]) > 12})
+
+
+def accuracy(collectri: pd.DataFrame) -> None:
+    everything = list(cases())
+    reported = [case for case in everything if not case.chosen_on]
+    progeny = pd.read_csv(data("embeddable/progeny.top1000.tsv.gz"), sep="\t").sort_values("p")
+    progeny = progeny.groupby("source").head(500).drop_duplicates(["source", "target"])
+    runs = [
+        ("pathdistill", ours, reported),
+        ("pathdistill, on the studies it was tuned on", ours, [c for c in everything if c.chosen_on]),
+        ("PROGENy, by decoupler", partial(through_decoupler, progeny), reported),
+        ("CollecTRI, by decoupler", partial(through_decoupler, collectri), reported),
+    ]
+    others = sum(case.cause == "other" for case in reported)
+    print_table(
+        ["", "First", "First, mean over causes", "First, rankings", "Called", "Right", "Others called"],
+        ([name, *figures(finder, chosen)] for name, finder, chosen in runs),
+        f"{len(reported) - others} experiments with a known cause, and {others} with another.",
+    )
+
+
+def shuffled_labels() -> None:
+    random, calls = np.random.default_rng(0), []
+    footprints = load_footprints(human().load())
+    for path in sorted(data("expression").iterdir()):
+        matrix = pd.read_csv(path, sep="\t", index_col=0)
+        labels = [name.partition("_")[0] for name in matrix]
+        for _ in range(_SHUFFLES):
+            groups = pd.Series(random.permutation(labels), matrix.columns)
+            (found,) = causes_by_origin(footprints, experiment(None, None, matrix, groups)).values()
+            calls.append(found.table["called"][0].as_py())
+    print(f"With shuffled labels, {sum(calls)} of {len(calls)} runs name a cause.\n")
+
+
+def processor_time(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+def speed(collectri: pd.DataFrame, folder: Path) -> None:
+    import decoupler
+
+    genes = pd.Index(coding_genes(human()), name="gene")
+    values = np.random.default_rng(0).normal(size=(len(genes), 100)).round(3)
+    tables = pd.DataFrame(values, genes, [f"c{number}_stat" for number in range(100)])
+    network, rows = data("causes/collectri.tsv.gz"), []
+    for count in (1, 100):
+        frame, path = tables.iloc[:, :count], folder / "tables.tsv"
+        frame.to_csv(path, sep="\t")
+        works = partial(ours, frame, None, network), partial(decoupler.mt.ulm, frame.T, collectri)
+        warm = in_turns(*(partial(processor_time, work) for work in works), rounds=5)
+        rows.append([f"{count}, warm", *map(duration, warm), f"{warm[1] / warm[0]:.1f}"])
+    print_table(["Tables", "pathdistill", "decoupler", "Ratio"], rows, "CollecTRI, CPU time.")
+
+
 if __name__ == "__main__":
     if "--spreads" in sys.argv:
         print(spreads().to_csv(sep="\t"), end="")
+    else:
+        regulons = pd.read_csv(data("causes/collectri.tsv.gz"), sep="\t")
+        accuracy(regulons)
+        shuffled_labels()
+        with tempfile.TemporaryDirectory() as scratch:
+            speed(regulons, Path(scratch))

@@ -17,7 +17,7 @@ from pathdistill.methods.arrays import Floats, Ints, Mask, Sets
 from pathdistill.methods.footprints import WeightedSets
 from pathdistill.reference.footprints import Footprints
 
-SURE = 4.0  # times the size of the fit that unrelated experiments give
+SURE = 3.9  # times the size of the fit that unrelated experiments give
 _REGULON_SPREAD = 0.02  # a typical footprint's, for regulons, which have none of their own
 _FEWEST_SHOWN = 4  # changed genes behind a call
 _FALSE_DISCOVERIES = 0.05
