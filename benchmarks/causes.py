@@ -1,6 +1,7 @@
 """How often the right cause is named, and how fast regulons are scored, beside decoupler.
 
-The experiments are split by study. Everything was chosen on one half, and the other is reported.
+The experiments are split by study. The footprints were chosen on one half, and the other is
+reported. The bar for a call lies between two values that were tried on both.
 `--spreads` prints the two columns of tools/causes.tsv that are measured on the first half.
 """
 
@@ -8,7 +9,6 @@ import re
 import runpy
 import sys
 import tempfile
-import time
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -21,10 +21,13 @@ import pandas as pd
 
 import pathdistill
 from benchmarks.common import coding_genes, data, duration, in_turns, print_table, process
+from benchmarks.samples import processor_time
 from pathdistill.analysis.columns import stacked, to_frame
 from pathdistill.analysis.evidence.causes import causes_by_origin
+from pathdistill.analysis.evidence.samples import activities
 from pathdistill.analysis.experiment.reading import Experiment
 from pathdistill.analysis.experiment.request import Request
+from pathdistill.inputs.samples.levels import read_levels
 from pathdistill.methods.footprints import null_spreads
 from pathdistill.progress import silent
 from pathdistill.reference.footprints import load_footprints
@@ -32,7 +35,13 @@ from pathdistill.reference.footprints import load_footprints
 Finder = Callable[[pd.DataFrame, list[str] | None], pd.DataFrame]
 
 _SHUFFLES = 8  # of each matrix
-_PEER_SCRIPT = """
+_OURS = """
+import sys
+from benchmarks.causes import scores_of
+table, network, output = sys.argv[1:]
+scores_of(table, network).to_csv(output, sep="\\t")
+"""
+_PEER = """
 import sys, decoupler, pandas
 table, network, output = sys.argv[1:]
 values = pandas.read_csv(table, sep="\\t", index_col=0).T
@@ -76,6 +85,12 @@ def ours(genes: Any, background: Any = None, regulons: Any = None) -> pd.DataFra
     footprints = load_footprints(human().load(), regulons)
     found = causes_by_origin(footprints, experiment(genes, background))
     return to_frame(stacked({name: each.table for name, each in found.items()}, len(found) > 1))
+
+
+def scores_of(matrix: Any, regulons: Any) -> pd.DataFrame:
+    request = Request.of(human(), {}, silent)
+    levels = read_levels(matrix, request.reading, request.data.matcher)
+    return to_frame(activities(load_footprints(request.data, regulons), levels.values))
 
 
 def figures(finder: Finder, experiments: list[Case]) -> list[str]:
@@ -134,13 +149,25 @@ def accuracy(collectri: pd.DataFrame) -> None:
     progeny = progeny.groupby("source").head(500).drop_duplicates(["source", "target"])
     runs = [
         ("pathdistill", ours, reported),
-        ("pathdistill, on the studies it was tuned on", ours, [c for c in everything if c.chosen_on]),
+        (
+            "pathdistill, on the studies it was tuned on",
+            ours,
+            [c for c in everything if c.chosen_on],
+        ),
         ("PROGENy, by decoupler", partial(through_decoupler, progeny), reported),
         ("CollecTRI, by decoupler", partial(through_decoupler, collectri), reported),
     ]
     others = sum(case.cause == "other" for case in reported)
     print_table(
-        ["", "First", "First, mean over causes", "First, rankings", "Called", "Right", "Others called"],
+        [
+            "",
+            "First",
+            "First, mean over causes",
+            "First, rankings",
+            "Called",
+            "Right",
+            "Others called",
+        ],
         ([name, *figures(finder, chosen)] for name, finder, chosen in runs),
         f"{len(reported) - others} experiments with a known cause, and {others} with another.",
     )
@@ -159,26 +186,36 @@ def shuffled_labels() -> None:
     print(f"With shuffled labels, {sum(calls)} of {len(calls)} runs name a cause.\n")
 
 
-def processor_time(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
-
-
 def speed(collectri: pd.DataFrame, folder: Path) -> None:
     import decoupler
 
     genes = pd.Index(coding_genes(human()), name="gene")
-    values = np.random.default_rng(0).normal(size=(len(genes), 100)).round(3)
-    tables = pd.DataFrame(values, genes, [f"c{number}_stat" for number in range(100)])
-    network, rows = data("causes/collectri.tsv.gz"), []
+    tables = pd.DataFrame(np.random.default_rng(0).normal(size=(len(genes), 100)).round(3), genes)
+    tables.columns = ["stat", *(f"c{number}" for number in range(99))]
+    network, path, output = data("causes/collectri.tsv.gz"), folder / "in.tsv", folder / "out.tsv"
+    times = {}
     for count in (1, 100):
-        frame, path = tables.iloc[:, :count], folder / "tables.tsv"
+        frame = tables.iloc[:, :count]
         frame.to_csv(path, sep="\t")
-        works = partial(ours, frame, None, network), partial(decoupler.mt.ulm, frame.T, collectri)
-        warm = in_turns(*(partial(processor_time, work) for work in works), rounds=5)
-        rows.append([f"{count}, warm", *map(duration, warm), f"{warm[1] / warm[0]:.1f}"])
-    print_table(["Tables", "pathdistill", "decoupler", "Ratio"], rows, "CollecTRI, CPU time.")
+        theirs = partial(decoupler.mt.ulm, frame.T, collectri)
+        works = {f"Scores of {count}, warm": partial(scores_of, frame, collectri)}
+        if count == 1:
+            works["Scores, calls and genes of 1, warm"] = partial(ours, frame, None, collectri)
+        for name, work in works.items():
+            times[name] = in_turns(*(partial(processor_time, w) for w in (work, theirs)), rounds=5)
+        scripts = (partial(process, "-c", s, path, network, output) for s in (_OURS, _PEER))
+        used = in_turns(*scripts, rounds=3)
+        times[f"Scores of {count}, whole process"] = [each.processor_seconds for each in used]
+    print_table(
+        ["Tables, with CollecTRI", "pathdistill", "decoupler", "Ratio"],
+        ([name, *map(duration, pair), f"{pair[1] / pair[0]:.1f}"] for name, pair in times.items()),
+        "CPU time.",
+    )
+    current = collectri[collectri.target.isin(genes)]  # decoupler knows no former symbols
+    difference = (
+        scores_of(tables, current).set_index("cause").T - decoupler.mt.ulm(tables.T, current)[0]
+    )
+    print(f"The scores differ from decoupler's by at most {difference.abs().max().max():.0e}.")
 
 
 if __name__ == "__main__":

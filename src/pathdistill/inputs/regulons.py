@@ -1,6 +1,7 @@
 """A user's own regulons: a row for each source and target, with a signed weight or none."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -36,21 +37,27 @@ _SIGNS = {
 _LAYOUT = "Each row needs a source and a target gene, and may have a weight."
 
 
-class RegulonFile(NamedTuple):
+class Regulons(NamedTuple):
     pairs: pa.Table  # source, target and weight
     notes: list[str]
-    fingerprint: Fingerprint
 
 
-def read_regulons(source: Input) -> RegulonFile:
+def open_regulons(source: Input) -> tuple[Fingerprint, Callable[[], Regulons]]:
+    """The fingerprint comes first, so that what is known by it need not be read again."""
     source = settled(source)
     if isinstance(source, pd.DataFrame):
-        table, fingerprint = frame_table(source), frame_fingerprint(source, "regulons")
-    elif is_file(source):
-        content = load(source)
-        table, fingerprint = _table(read_grid(content)), content.fingerprint("regulons")
-    else:
+        return frame_fingerprint(source, "regulons"), lambda: _regulons(frame_table(source))
+    if not is_file(source):
         raise InputError(f"`regulons` is an installed name, a file or a DataFrame. {_LAYOUT}")
+    content = load(source)
+    return content.fingerprint("regulons"), lambda: _regulons(_table(read_grid(content)))
+
+
+def read_regulons(source: Input) -> Regulons:
+    return open_regulons(source)[1]()
+
+
+def _regulons(table: Table) -> Regulons:
     first, second, third = _columns(table)
     sources, targets = table.texts(first), table.texts(second)
     weights = np.ones(len(table)) if third is None else _weights(table, third)
@@ -70,7 +77,7 @@ def read_regulons(source: Input) -> RegulonFile:
             f"Left out {count(lacking, 'row')} of {table.origin} with no source, target or weight."
         )
     pairs = pa.table({"source": sources, "target": targets, "weight": weights})
-    return RegulonFile(pairs.filter(complete), notes, fingerprint)
+    return Regulons(pairs.filter(complete), notes)
 
 
 def names_weights(header: list[str]) -> bool:

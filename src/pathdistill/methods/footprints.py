@@ -58,6 +58,16 @@ class WeightedSets:
         scales = np.sqrt(self._squares * _beyond_rounding(centred @ centred, values @ values))
         return np.divide(products, scales, out=np.zeros(len(scales)), where=scales > 0)
 
+    def correlations_by_column(self, values: Floats) -> Floats:
+        """Sets by columns. For many columns at once, which SciPy's import repays."""
+        matrix, means = self.sets.matrix(), values.mean(axis=0)
+        matrix.data = self.weights
+        uncentred = np.einsum("ij,ij->j", values, values)
+        squares = _beyond_rounding(uncentred - len(values) * means**2, uncentred)
+        products = matrix @ values - np.outer(self._sums(self.weights), means)
+        scales = np.sqrt(np.outer(self._squares, squares))
+        return np.divide(products, scales, out=np.zeros_like(scales), where=scales > 0)
+
     @cached_property
     def _squares(self) -> Floats:
         """About each vector's mean."""

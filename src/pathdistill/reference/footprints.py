@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from pathdistill.errors import InputError
 from pathdistill.inputs.query import Fingerprint, Upload
-from pathdistill.inputs.regulons import read_regulons
+from pathdistill.inputs.regulons import open_regulons
 from pathdistill.memo import Memo
 from pathdistill.methods.arrays import Floats, Sets, offsets
 from pathdistill.methods.footprints import WeightedSets
@@ -47,21 +47,33 @@ class Footprints:
     inputs: list[Fingerprint]
     notes: list[str]
     memo: Memo = field(default_factory=lambda: Memo(4))
+    _latest: list[tuple[pa.Array, WeightedSets]] = field(default_factory=list)
 
     @property
     def is_built_in(self) -> bool:
         return self.spreads is not None
 
     def over(self, genes: pa.Array) -> WeightedSets:
-        """As vectors over these distinct genes."""
+        """As vectors over these distinct genes. The tables of one study mostly share theirs."""
+        for known, weighted in self._latest:
+            if known.equals(genes):
+                return weighted
         places = np.full(len(self.symbols) + 1, -1)  # the last takes the genes of no footprint
         places[pc.index_in(genes, self.symbols).fill_null(-1).to_numpy()] = np.arange(len(genes))
-        return self.weighted.at(places, len(genes))
+        weighted = self.weighted.at(places, len(genes))
+        self._latest[:] = [(genes, weighted)]
+        return weighted
 
     @property
     def citations(self) -> list[str]:
         cited = (each.citation for each in self.releases if each.kind == "regulons")
         return [citation for text in cited for citation in text.split("; ") if citation]
+
+
+def texts(genes: pd.Index) -> pa.Array:
+    """In one piece, whichever way pandas holds them."""
+    text = pa.large_string()
+    return pa.chunked_array(pa.array(genes, text), text).combine_chunks()
 
 
 def load_footprints(
@@ -76,13 +88,14 @@ def load_footprints(
     if isinstance(regulons, str) and _names_a_data_set(regulons):
         stored = releases.find(regulons.lower(), "regulons", home)
         return data.matcher.remember((stored, data.stated_species), lambda: _stored(data, stored))
-    own = read_regulons(regulons)
+    fingerprint, read = open_regulons(regulons)
 
     def build() -> Footprints:
-        title = Path(own.fingerprint.name).name or "your regulons"
-        return _matched(data, regulon_table(own.pairs), title, [], [own.fingerprint], own.notes)
+        pairs, notes = read()
+        title = Path(fingerprint.name).name or "your regulons"
+        return _matched(data, regulon_table(pairs), title, [], [fingerprint], notes)
 
-    return data.matcher.remember((own.fingerprint, data.stated_species), build)
+    return data.matcher.remember((fingerprint, data.stated_species), build)
 
 
 def _stored(data: ReferenceData, stored: StoredRelease) -> Footprints:

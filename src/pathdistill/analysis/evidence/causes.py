@@ -15,7 +15,7 @@ from pathdistill.inputs.query import GeneList, Ranking
 from pathdistill.methods import footprints as fitting
 from pathdistill.methods.arrays import Floats, Ints, Mask, Sets
 from pathdistill.methods.footprints import WeightedSets
-from pathdistill.reference.footprints import Footprints
+from pathdistill.reference.footprints import Footprints, texts
 
 SURE = 3.9  # times the size of the fit that unrelated experiments give
 _REGULON_SPREAD = 0.02  # a typical footprint's, for regulons, which have none of their own
@@ -134,7 +134,7 @@ def _has_signs(gene_list: GeneList) -> bool:
 
 
 def _of_ranking(footprints: Footprints, ranking: Ranking, lists: Sequence[GeneList]) -> _Changes:
-    genes = pa.chunked_array([pa.array(ranking.scores.index, TEXT)], TEXT).combine_chunks()
+    genes = texts(ranking.scores.index)
     values = ranking.scores.to_numpy(np.float64)
     if ranking.z is not None:
         passed = _discoveries(ranking.z.to_numpy())
