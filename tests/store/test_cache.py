@@ -26,9 +26,10 @@ def builder(action):
     return subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE)
 
 
-def test_an_entry_is_built_once(home):
-    cache.cached("key", ARRAY.copy, silent)
-    assert np.array_equal(cache.cached("key", never, silent), ARRAY)
+@pytest.mark.parametrize("array", [ARRAY, ARRAY.T, ARRAY.T[::2], ARRAY[:1].T, ARRAY[:0]])
+def test_an_entry_is_built_once(home, array):
+    cache.cached("key", lambda: array, silent)
+    assert np.array_equal(cache.cached("key", never, silent), array)
 
 
 @pytest.mark.parametrize(
@@ -37,6 +38,8 @@ def test_an_entry_is_built_once(home):
         lambda data: b"",
         lambda data: data[:1000],
         lambda data: data[:9000] + b"\xff" + data[9001:],
+        lambda data: data[:9000] + data[9004:9008] + data[9000:9004] + data[9008:],  # swapped
+        lambda data: data.replace(b"False", b"True ", 1),
         lambda data: data.replace(b"(100, 1000)", b"(1000, 100)"),
         lambda data: data.replace(b"'shape': (", b"'shape': [", 1),
     ],
@@ -57,11 +60,11 @@ def test_the_least_recently_used_entries_make_room(home, monkeypatch):
     monkeypatch.setenv("PATHDISTILL_CACHE_MB", "1")
     for key in ("a", "b"):
         cache.cached(key, ARRAY.copy, silent)
-        os.utime(home / "cache" / f"v2-{key}.npy", (0, ord(key)))
+        os.utime(home / "cache" / f"v3-{key}.npy", (0, ord(key)))
     cache.cached("a", never, silent)
     cache.cached("c", ARRAY.copy, silent)
     cache.cached("too big", lambda: np.zeros(10**6), silent)
-    assert sorted(path.name for path in home.glob("cache/*.npy")) == ["v2-a.npy", "v2-c.npy"]
+    assert sorted(path.name for path in home.glob("cache/*.npy")) == ["v3-a.npy", "v3-c.npy"]
 
 
 def test_a_folder_that_cannot_be_written_is_done_without(home):

@@ -7,7 +7,6 @@ a damaged entry is rebuilt, and where nothing can be written the array is used f
 import hashlib
 import mmap
 import os
-import zlib
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -15,13 +14,14 @@ from tokenize import TokenError
 from typing import Any
 
 import numpy as np
+import xxhash
 from numpy.typing import NDArray
 
 from pathdistill.errors import InputError
 from pathdistill.files import PARTIAL_SUFFIX, cache_folder, replacing
 from pathdistill.progress import Progress
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _DEFAULT_MEGABYTES = 2000
 
 
@@ -71,8 +71,9 @@ def _load(path: Path) -> NDArray[Any] | None:
     try:
         array = np.asarray(np.lib.format.open_memmap(path, mode="r"))
         with path.open("rb") as file:
-            file.seek(-4, os.SEEK_END)
-            if file.read() != _checksum(array):
+            checksum = _checksum(array)
+            file.seek(-len(checksum), os.SEEK_END)
+            if file.read() != checksum:
                 return None
     except (OSError, ValueError, SyntaxError, TypeError, TokenError):
         return None
@@ -88,10 +89,10 @@ def _save(path: Path, array: NDArray[Any]) -> None:
 
 
 def _checksum(array: NDArray[Any]) -> bytes:
-    """Each row is summed first, as a CRC of the whole influence matrix would slow every run."""
-    layout = zlib.crc32(repr((array.shape, array.strides, array.dtype.str)).encode())
-    sums = np.ascontiguousarray(array).view(np.uint32).sum(axis=-1, dtype=np.uint32)
-    return zlib.crc32(sums.tobytes(), layout).to_bytes(4, "little")
+    """Of the values in the order in which `np.save` writes them."""
+    hashed = xxhash.xxh3_64(repr((array.shape, np.isfortran(array), array.dtype.str)).encode())
+    hashed.update(array.ravel("A").data)
+    return hashed.digest()
 
 
 def _make_room(folder: Path, room: int) -> None:
