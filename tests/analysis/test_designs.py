@@ -61,11 +61,11 @@ def test_a_covariate_is_not_taken_for_the_treatment(method, covariate):
     ("columns", "cause"),
     [
         ({"batch": TREATED}, "batch column cannot be told apart from the groups"),
-        ({"donor": np.arange(24) // 2}, "donor column cannot be told apart"),
+        ({"donor": TREATED}, "each group is one donor"),
         ({"batch": ["", *"ab" * 11, "a"]}, "batch column is missing for s0"),
         (
             {"donor": np.arange(24) % 12}
-            | {f"v{n}": np.sin(np.arange(24) ** 2 * n) for n in range(1, 12)},
+            | {f"sv{n}": np.sin(np.arange(24) ** 2 * n) for n in range(1, 12)},
             "fewer covariates",
         ),
     ],

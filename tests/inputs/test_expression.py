@@ -78,11 +78,40 @@ def test_pairs_the_control_and_samples_without_a_group(load, matrix):
     assert "WT-2" in found.notes[0]
 
 
-def test_gaps_are_filled_and_empty_rows_dropped(load, matrix):
-    matrix.iloc[0, 0] = matrix.iloc[1, :3] = np.nan
-    values = load(matrix).values
-    assert len(values) == 49
-    assert values.iloc[0, 0] == pytest.approx(matrix.iloc[0].mean())
+@pytest.mark.parametrize("gap", [np.nan, 0])
+def test_gaps_stay_gaps_and_empty_rows_are_dropped(load, matrix, gap):
+    matrix.iloc[0, 0] = matrix.iloc[1, :3] = gap
+    expected = matrix.drop(matrix.index[1]).replace(0, np.nan)
+    pd.testing.assert_frame_equal(load(matrix).values, expected, check_names=False)
+
+
+def test_a_gap_in_one_of_a_genes_rows_does_not_move_its_level(load, matrix):
+    second = matrix.iloc[:1] + 10
+    second.iloc[0, 0] = np.nan
+    values = load(pd.concat([matrix, second])).values
+    np.testing.assert_allclose(values.iloc[0], matrix.iloc[0] + 5, atol=0.5)
+
+
+def test_the_zeros_of_tpm_are_drawn_as_low_values(load, counts):
+    found = load(counts.where(counts > 20, 0) / 41.7, GROUPS)
+    assert found.zero_is_gap
+    assert found.values.min(axis=None) == 0
+    assert found.values.notna().all(axis=None)
+
+
+def test_a_matrix_with_samples_in_rows_is_turned_round(load, matrix):
+    labelled = matrix.T.rename_axis("sample")
+    labelled.insert(0, "tissue", "liver")
+    for form in matrix.T, upload("m.csv", matrix.T.to_csv()), upload("m.csv", labelled.to_csv()):
+        found = load(form, dict(zip(SAMPLES, GROUPS, strict=True)))
+        pd.testing.assert_frame_equal(found.values, matrix, check_names=False)
+        assert "turned round" in " ".join(found.notes)
+
+
+def test_a_matrix_past_the_limit_is_refused(load):
+    huge = pd.DataFrame(np.broadcast_to(1.0, (30_000, 4000)), copy=False)
+    with pytest.raises(InputError, match="limit for a matrix is 100,000,000"):
+        load(huge)
 
 
 @pytest.mark.parametrize(

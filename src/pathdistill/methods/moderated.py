@@ -8,6 +8,7 @@ import numpy as np
 
 from pathdistill.methods.arrays import Floats, Ints, Mask
 
+_CELLS_AT_ONCE = 2**22
 _GENES_PER_TERM = 100  # of the trend's polynomial
 _MOST_TERMS = 5
 _PRIOR_FREEDOMS = np.geomspace(1000, 0.1, 400)
@@ -40,6 +41,17 @@ class Design:
     def freedom(self) -> int:
         return len(self.case) - self._basis.shape[1] - 1
 
+    def adjusted_where(self, seen: Mask, values: Floats) -> tuple[Floats, Floats, Ints]:
+        """Each row's values and labels, adjusted over the samples in which it was seen, and 0 in
+        the others. Also the number of terms that those samples tell apart."""
+        bases = self._basis * seen[:, :, None]
+        sizes, axes = np.linalg.eigh(bases.swapaxes(1, 2) @ bases)
+        used = sizes > 1e-9
+        bases = bases @ (axes * (used / np.sqrt(np.maximum(sizes, 1e-9)))[:, None])
+        both = np.stack([np.where(seen, values, 0), seen * self.case], axis=1)
+        both -= both @ bases @ bases.swapaxes(1, 2)
+        return both[:, 0], both[:, 1], used.sum(axis=1)
+
     def effects(self, adjusted: Floats) -> Floats:
         return adjusted @ self.labels / (self.labels @ self.labels)
 
@@ -48,39 +60,57 @@ class Design:
 
 
 class Fit(NamedTuple):
+    """By gene."""
+
     effects: Floats
     t: Floats
     p: Floats
+    variances: Floats  # moderated
+    freedom: Floats  # of those
+    information: Floats  # on the effect, as a share of what a gene with no gap has
 
 
 def fit(values: Floats, design: Design) -> Fit:
-    """`values` are genes by samples, on a log scale."""
+    """`values` are genes by samples, on a log scale. Gaps are passed over."""
     from scipy.special import stdtr
 
-    adjusted, freedom = design.adjusted(values), design.freedom
-    variances = (design.residuals(adjusted) ** 2).sum(axis=1) / freedom
-    prior, weight = _prior(variances, freedom, values.mean(axis=1))
-    moderated = (freedom * variances + weight * prior) / (freedom + weight)
-    effects = design.effects(adjusted)
+    adjusted, whole = design.adjusted(values), design.labels @ design.labels
+    effects, squares = design.effects(adjusted), (design.residuals(adjusted) ** 2).sum(axis=1)
+    spread, freedom = np.full(len(values), whole), np.full(len(values), design.freedom)
+    holed = np.flatnonzero(np.isnan(effects))
+    step = max(1, _CELLS_AT_ONCE // design.covariates.size)
+    for rows in np.split(holed, range(step, len(holed), step)):
+        seen = ~np.isnan(values[rows])
+        own, labels, terms = design.adjusted_where(seen, values[rows])
+        differs = (labels**2).sum(axis=1) > 1e-9
+        spread[rows] = (labels**2).sum(axis=1) * differs
+        effects[rows] = (own * labels).sum(axis=1) * differs / np.maximum(spread[rows], 1e-9)
+        squares[rows] = ((own - effects[rows, None] * labels) ** 2).sum(axis=1)
+        freedom[rows] = seen.sum(axis=1) - terms - differs
+
+    prior, weight = _prior(squares / np.maximum(freedom, 1), freedom, np.nanmean(values, axis=1))
+    moderated = (squares + weight * prior) / (freedom + weight)
     # Rounded, so that genes that tie do so whatever the order of the sums.
-    t = np.round(effects * np.sqrt(design.labels @ design.labels / moderated), 9)
-    return Fit(effects, t, 2 * stdtr(freedom + weight, -np.abs(t)))
+    t = np.round(effects * np.sqrt(spread / moderated), 9)
+    p = 2 * stdtr(freedom + weight, -np.abs(t))
+    return Fit(effects, t, p, moderated, freedom + weight, spread / whole)
 
 
-def _prior(variances: Floats, freedom: int, means: Floats) -> tuple[Floats, float]:
+def _prior(variances: Floats, freedoms: Ints, means: Floats) -> tuple[Floats, float]:
     """The variance to expect of each gene at its level, and the degrees of freedom that is worth.
 
     Both follow from the mean and the spread of the variances' logarithms.
     """
     from scipy.special import digamma, polygamma
 
-    varies = variances > 1e-18
+    varies = (variances > 1e-18) & (freedoms > 0)
+    freedom = freedoms[varies]
     if np.count_nonzero(varies) < 3:
         return np.full(len(variances), max(variances.max(), 1e-18)), 1.0
     logs = np.log(variances[varies]) - digamma(freedom / 2) + np.log(freedom / 2)
     ranks = np.searchsorted(np.sort(means), means) / len(means)
     terms = np.vander(ranks, min(1 + len(logs) // _GENES_PER_TERM, _MOST_TERMS))
     trend = terms @ np.linalg.lstsq(terms[varies], logs)[0]
-    spread = (logs - trend[varies]).var(ddof=terms.shape[1]) - polygamma(1, freedom / 2)
+    spread = (logs - trend[varies]).var(ddof=terms.shape[1]) - polygamma(1, freedom / 2).mean()
     weight = float(np.interp(spread, polygamma(1, _PRIOR_FREEDOMS / 2), _PRIOR_FREEDOMS))
     return np.exp(trend + digamma(weight / 2) - np.log(weight / 2)), weight

@@ -19,21 +19,32 @@ from pathdistill.wording import examples
 
 _CLS = re.compile(r"\A\s*\d+\s+\d+\s+1\s+#(?P<names>[^\r\n]*)(?P<labels>.*)", re.S)
 _GROUP_NAMES = "group condition class treatment phenotype genotype status disease type label time"
-_BLOCK = re.compile(
-    r".*batch.*|(pair|subject|block|patient|donor|individual|participant|mouse|animal|litter)s?"
-    r"(id|ing|no|number)?"
+_SUBJECT = re.compile(
+    r"(subject|patient|donor|individual|participant|person|volunteer|mouse|animal)s?"
+    r"(id|no|nr|number|code|name|label)?"
 )
+_BLOCK = re.compile(rf".*batch.*|(pair|block|litter)s?(id|ing|no|number)?|{_SUBJECT.pattern}")
+_USUAL_COVARIATE = re.compile(r"age.*|sex|gender|bmi|rin|pmi|(sv|pc|w|ruv)\d+|cell(line|type)?")
 # Numbers in these columns are names, not amounts.
 _NUMBERED = re.compile(
     r".*(id|lane|plate|run|chip|slide|pool|cage|site|cent(er|re)|cohort|experiment|line|clone)"
     r"|.*rep(licate)?|index|no|number|order|x?|unnamed0|sample"
 )
-_BOOKKEEPING = re.compile(r"lib(rary)?size|(norm|size)factors?")
+# What archives (SRA, ENA and GEO) and pipelines record about the reads, not about the sample.
+_BOOKKEEPING = re.compile(
+    r"lib(rary)?size|(norm|size)factors?|.*(bytes|bases|spots).*|size[mg]b|avg(spot)?len(gth)?"
+    r"|.*(read|base)s?(count|length)s?|(total|mapped|raw|num|n)?reads|(seq(uencing)?)?depth"
+    r"|(release|load|create|submission|(last)?update)date|(first|last)(public|created|updated).*"
+    r"|ena.*|datastore.*|library(name|layout|selection|source|strategy)|insertsize|nominallength"
+    r"|.*accession.*|bio(sample|project).*|sra.*|submission|consent|version|.*(md5|hash|ftp|url)"
+    r"|fastq.*|downloadpath|datarowcount"
+)
 
 
 class Design(NamedTuple):
     groups: pd.Series  # indexed by the samples that have one, in the matrix's order
     covariates: pd.DataFrame  # for the same samples: numbers, or text; NaN where missing
+    sheet: pd.DataFrame  # every column but the groups, as text
     notes: list[str]
     fingerprint: Fingerprint
 
@@ -41,6 +52,15 @@ class Design(NamedTuple):
 def is_block(column: str) -> bool:
     """Whether a covariate names subjects or batches, which an analysis must never pass over."""
     return _BLOCK.fullmatch(squeezed(column)) is not None
+
+
+def is_subject(column: str) -> bool:
+    return _SUBJECT.fullmatch(squeezed(column)) is not None
+
+
+def is_usual(column: str) -> bool:
+    """Whether a column is known by its name as one that is meant to be adjusted for."""
+    return is_block(column) or _USUAL_COVARIATE.fullmatch(squeezed(column)) is not None
 
 
 def read_design(
@@ -64,7 +84,8 @@ def read_design(
         raise InputError(
             f"The samples need two groups or more; found: {examples(names) or 'none'}."
         )
-    return Design(groups, _covariates(labels, notes), notes, fingerprint)
+    sheet = labels.apply(_unified).where(labels != "") if labels.shape[1] else labels
+    return Design(groups, _covariates(labels, notes), sheet, notes, fingerprint)
 
 
 def _from_file(
