@@ -48,6 +48,7 @@ def test_missing_weights_and_gaps_are_named():
     ("text", "name", "cause"),
     [
         ("TP53\nMDM2\n", "genes.txt", "holds no regulons"),
+        ("source,weight\nTP53,1\nMYC,-1\n", "two.csv", "holds no regulons"),
         ("source,target,weight\n", "empty.csv", "holds no regulons"),
         ("TP53\tabout\tMDM2\tBAX\n", "sets.gmt", "go to `gmt`"),
         ("source,target,weight\nTP53,MDM2,high\n", "words.csv", "'high' in weight is no weight"),

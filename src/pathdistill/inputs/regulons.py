@@ -120,7 +120,7 @@ def _columns(table: Table) -> tuple[int, int, int | None]:
     source, target, weight = (_named(table.keys, each) for each in (_SOURCE, _TARGET, _WEIGHT))
     columns = [i for i, name in enumerate(table.names) if name or not table.has_header]
     if source is None or target is None:
-        if len(columns) < 2 or table.is_numeric(columns[0]):
+        if len(columns) < 2 or table.is_numeric(columns[0]) or weight in columns[:2]:
             raise InputError(f"{table.origin} holds no regulons. {_LAYOUT}")
         return columns[0], columns[1], columns[2] if len(columns) > 2 else None
     weight = _named(table.keys, (_INHIBITS,)) if weight is None else weight
