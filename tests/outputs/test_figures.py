@@ -226,8 +226,8 @@ def test_the_dendrogram_marks_the_cut():
     [
         ({"name": "pie"}, "It has: concepts, dotplot"),
         ({"name": "interactions"}, "no figure"),
-        ({"method": "goslim"}, "The methods are .*enrichment, weighted, membership"),
-        ({"name": "grid", "concept": 9}, "the list has 5 concepts"),
+        ({"method": "goslim"}, "no tree by goslim"),
+        ({"name": "grid", "concept": 9}, "which has 1, 2, 3, 4, 5"),
         ({"concept": 1}, "cannot be limited"),
         ({"width": 3.5}, "in millimetres"),
         ({"pathway": "x"}, "cannot be limited"),

@@ -158,7 +158,8 @@ export const FIGURES = new Map(
       draw: causesByContrast,
       top: 15,
       most: 100,
-      needs: ({ study }) => study.pages.length > 1 && study.record.causes,
+      needs: ({ study }) =>
+        study.pages.length > 1 && study.pages.some((page) => page.causes?.length),
     },
     gene_heatmap: {
       ...heat,

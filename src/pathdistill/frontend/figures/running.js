@@ -1,6 +1,6 @@
 // Where one pathway's genes lie in the whole ranking: its running score and its barcode.
 
-import { directionColour, GREY, INK } from "../drawing/colours.js";
+import { DIRECTION_COLOURS, GREY, INK, SLATE } from "../drawing/colours.js";
 import { Drawing } from "../drawing/drawing.js";
 import {
   drawAxis,
@@ -34,7 +34,7 @@ export function runningScorePlot({ study, page: { rank }, pathway: id, width }) 
   ];
   const ticks = ticksAround(path.map(([, score]) => score));
   const yOf = scaleOf(ticks, 150, 0);
-  const stroke = directionColour({ best: row, direction: row.direction });
+  const stroke = row.significant ? (DIRECTION_COLOURS[row.direction] ?? SLATE) : GREY;
   drawing.segment(0, yOf(0), end, yOf(0), { dashed: true });
   drawing.line(
     path.map(([place, score]) => [xOf(place), yOf(score)]),
