@@ -1,6 +1,5 @@
 """Experiments in which nothing happened, made from real ones."""
 
-from collections.abc import Iterator
 from functools import cache
 
 import numpy as np

@@ -87,6 +87,8 @@ def run(
         {netpea}
     """
     request = Request.of(reference, options, progress)
+    if genes is None and groups is None and matrix is not None:
+        return Result(**run_pipeline(Experiment.of_samples(request, matrix)))
     genes = None if genes is None else settled(genes)  # so that an open file can be read twice
     try:
         experiment = Experiment.of_lists(request, genes, background, matrix, groups)

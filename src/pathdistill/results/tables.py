@@ -22,6 +22,7 @@ class ResultTables:
     locations: dict[str, str]  # where the input files are; never saved with the result
     summary: pd.DataFrame = None  # one row for each concept
     members: pd.DataFrame = None  # the concept of each list gene
+    cell_types: pd.DataFrame = None  # of lists of markers
     genes: pd.DataFrame = None
     enrichment: pd.DataFrame = None
     concepts: pd.DataFrame = None
@@ -30,12 +31,13 @@ class ResultTables:
     network_concepts: pd.DataFrame = None
     consolidations: pd.DataFrame = None  # the other groupings that need no tree
     effects: pd.DataFrame = None
-    # With several whole tables, these five have a first column `list`.
+    # With several whole tables, these six have a first column `list`.
     causes: pd.DataFrame = None
     footprints: pd.DataFrame = None  # the targets of the leading causes
     rank: pd.DataFrame = None
     rank_concepts: pd.DataFrame = None
     scores: pd.DataFrame = None
+    differential: pd.DataFrame = None  # the test of each gene, from a matrix with groups
     comparison: pd.DataFrame = None  # shared concept by list
     shared_concepts: pd.DataFrame = None  # the pathways of each shared concept
     clusters: pd.DataFrame = None
@@ -44,6 +46,8 @@ class ResultTables:
     interactions: pd.DataFrame = None
     background: pd.DataFrame = None
     expression: pd.DataFrame = None
+    sample_scores: pd.DataFrame = None
+    sample_overview: pd.DataFrame = None  # the pathways that vary most, as z-scores
 
     def renamed(self, names: Mapping[int, str], list_name: str | None = None) -> Self:
         """A copy in which some concepts have names of your own, in every table and figure.

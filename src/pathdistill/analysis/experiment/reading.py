@@ -13,10 +13,12 @@ from pathdistill.analysis.experiment.request import Request
 from pathdistill.analysis.experiment.whole_table import WholeTable
 from pathdistill.errors import InputError
 from pathdistill.inputs.background import read_background
+from pathdistill.inputs.files.sources import settled
 from pathdistill.inputs.query import Background, GeneList, Query, Ranking
 from pathdistill.inputs.reading import Input, read_query, read_rankings
 from pathdistill.inputs.samples.control import Comparison
 from pathdistill.inputs.samples.expression import Expression, read_expression
+from pathdistill.inputs.samples.levels import Levels, read_levels
 from pathdistill.options import OPTIONS
 from pathdistill.reference.footprints import Footprints, load_footprints
 
@@ -30,6 +32,7 @@ class Experiment:
     whole_tables: dict[str, WholeTable]
     expression: Expression | None = None
     differential: dict[str, pd.DataFrame] = field(default_factory=dict)  # by contrast of samples
+    matrix: Input | Levels | None = None  # as it was given, for the samples' scores
 
     @classmethod
     def of_lists(
@@ -47,12 +50,24 @@ class Experiment:
             )
         if genes is None and groups is None:
             raise InputError("Give genes to analyse, or `matrix` with `groups`.")
+        matrix = None if matrix is None else settled(matrix)
         request, (query, tables, expression, contrasts) = request.read(
             lambda each: _read(each, genes, background, matrix, groups)
         )
         if background is not None and query.background:
             tables = _within(tables, query.background.genes)
-        return cls._of(request, query, tables, expression, contrasts)
+        return replace(cls._of(request, query, tables, expression, contrasts), matrix=matrix)
+
+    @classmethod
+    def of_samples(cls, request: Request, matrix: Input) -> "Experiment":
+        """A matrix with no groups gives no list, only a score for each sample."""
+        matrix = settled(matrix)
+        request, levels = request.read(
+            lambda each: read_levels(matrix, each.reading, each.data.matcher)
+        )
+        inputs = [levels.fingerprint()]
+        query = Query([], False, "", levels.species, None, {}, False, levels.notes, inputs)
+        return cls(request, query, {}, matrix=levels)
 
     @classmethod
     def of_whole_tables(
@@ -90,12 +105,12 @@ class Experiment:
 
         label = " ".join(request.given.get("contrast", "").split())
 
-        def settled(each: Measured) -> Measured:
+        def labelled(each: Measured) -> Measured:
             each = replace(each, contrast=label) if label else each
             return replace(each, abundance=None) if is_plain else each
 
-        query = replace(query, lists=[settled(each) for each in query.lists])
-        tables = {name: t._replace(ranking=settled(t.ranking)) for name, t in tables.items()}
+        query = replace(query, lists=[labelled(each) for each in query.lists])
+        tables = {name: t._replace(ranking=labelled(t.ranking)) for name, t in tables.items()}
         differential = {name: each.table for name, each in contrasts.items()}
         return cls(request, query, tables, expression, differential)
 
@@ -120,6 +135,12 @@ class Experiment:
     def footprints(self) -> Footprints | None:
         request = self.request
         return load_footprints(request.data, request.given.get("regulons"), self.query.species)
+
+    def levels(self) -> Levels | None:
+        """The matrix unscaled, so that no sample's score depends on another sample."""
+        if self.matrix is None or isinstance(self.matrix, Levels):
+            return self.matrix
+        return read_levels(self.matrix, self.request.reading, self.request.data.matcher)
 
     def context(self) -> Context:
         return replace(self.request.context(self.background.genes), footprints=self.footprints)

@@ -3,10 +3,13 @@
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from pathdistill.analysis.columns import to_frame
+import pyarrow as pa
+
+from pathdistill.analysis.columns import stacked, to_arrow, to_frame
 from pathdistill.analysis.concepts.comparison import compare
 from pathdistill.analysis.concepts.groupings import cluster_table
 from pathdistill.analysis.evidence.network import prepare_null
+from pathdistill.analysis.evidence.samples import score_samples
 from pathdistill.analysis.experiment.context import Context
 from pathdistill.analysis.experiment.reading import Experiment
 from pathdistill.analysis.run import figure_tables
@@ -14,6 +17,7 @@ from pathdistill.analysis.run.notes import analysis_notes
 from pathdistill.analysis.run.provenance import build_record, input_locations
 from pathdistill.analysis.run.runner import ANALYSES, analyse
 from pathdistill.errors import InputError
+from pathdistill.inputs.samples.levels import Levels
 from pathdistill.methods.arrays import Floats
 from pathdistill.options import DE_NOVO_METHODS
 
@@ -27,7 +31,7 @@ class TooManyListsError(InputError):
 
 
 def run_pipeline(experiment: Experiment) -> dict[str, Any]:
-    """The fields of a result. An experiment with no gene list gets the whole-table test alone."""
+    """A result's fields. With no gene list, it has the whole-table test or the samples' scores."""
     query, request = experiment.query, experiment.request
     if (origins := len({each.origin for each in query.lists})) > MOST_LISTS:
         raise TooManyListsError(
@@ -71,14 +75,25 @@ def run_pipeline(experiment: Experiment) -> dict[str, Any]:
             tables |= compare(outcomes.found["answer"])
         if experiment.expression:
             tables["expression"] = figure_tables.expression(experiment.expression.values, listed)
+    if levels := experiment.levels():
+        genes = genes or set(levels.values.index)
+        tables |= _sample_tables(experiment, levels)
     tables["pathways"] = pathways.result()
     tables["background"] = figure_tables.background(genes, request.data)
-    record = build_record(experiment, outcomes, notes)
+    record = build_record(experiment, outcomes, notes, genes)
     del outcomes, pathways  # so that each table is freed as soon as it has become a DataFrame
     frames = {
         name: to_frame(table) for name in list(tables) if (table := tables.pop(name)) is not None
     }
     return {"record": record, "locations": input_locations(experiment), **frames}
+
+
+def _sample_tables(experiment: Experiment, levels: Levels) -> dict[str, pa.Table]:
+    scores = score_samples(experiment.context(), levels.values, experiment.footprints)
+    tables = {"sample_scores": scores.table, "sample_overview": scores.overview()}
+    if by_contrast := {name: to_arrow(each) for name, each in experiment.differential.items()}:
+        tables["differential"] = stacked(by_contrast, len(by_contrast) > 1)
+    return tables
 
 
 def _trees(context: Context, notes: list[str]) -> dict[str, Floats]:

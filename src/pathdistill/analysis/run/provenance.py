@@ -1,6 +1,7 @@
 """run.json: what was run, on what, and the facts that summaries and reports state about it."""
 
 from collections import Counter
+from collections.abc import Set
 from dataclasses import asdict
 from typing import Any
 
@@ -61,7 +62,9 @@ def _inputs(experiment: Experiment) -> list[dict[str, str]]:
     return [fingerprint._asdict() for fingerprint in inputs]
 
 
-def build_record(experiment: Experiment, outcomes: Outcomes, notes: list[str]) -> dict[str, Any]:
+def build_record(
+    experiment: Experiment, outcomes: Outcomes, notes: list[str], measured: Set[str]
+) -> dict[str, Any]:
     query, expression = experiment.query, experiment.expression
     groups = None if expression is None or expression.groups is None else expression.groups.items()
     rankings = [
@@ -84,7 +87,7 @@ def build_record(experiment: Experiment, outcomes: Outcomes, notes: list[str]) -
             "title": footprints.title,
             "citations": footprints.citations,
         },
-        "pathways": _pathways_record(experiment, outcomes),
+        "pathways": _pathways_record(experiment, outcomes, measured),
         "network": _network_record(experiment, outcomes),
         "rank": next(({key: r[key] for key in ("statistic", "null")} for r in rankings), None),
         "rankings": rankings,
@@ -94,20 +97,23 @@ def build_record(experiment: Experiment, outcomes: Outcomes, notes: list[str]) -
         "edited": [],
         "many": query.many,
         "many_origins": query.many_origins,
-        "lists": lists or [_ranking_as_list(each) for each in rankings],
+        "lists": lists
+        or [_ranking_as_list(each) for each in rankings]
+        or [_samples_as_list(measured)],
         "notes": notes,
     }
     return without_private_paths(record)
 
 
-def _pathways_record(experiment: Experiment, outcomes: Outcomes) -> dict[str, Any]:
+def _pathways_record(
+    experiment: Experiment, outcomes: Outcomes, measured: Set[str]
+) -> dict[str, Any]:
     context = experiment.context()
     nulls = [each.null for each in outcomes.found["enrichment"].values()]
-    if experiment.query.lists:
-        sources = context.universe(context.background).labels["source"].to_pylist()
+    if not experiment.query.lists and (rank := outcomes.table("rank", True)):
+        sources = rank.group_by(["pathway_id", "source"]).aggregate([])["source"].to_pylist()
     else:
-        tested = outcomes.table("rank", True).select(["pathway_id", "source"])  # type: ignore[union-attr]
-        sources = tested.group_by(tested.column_names).aggregate([])["source"].to_pylist()
+        sources = context.universe(frozenset(measured)).labels["source"].to_pylist()
     return {
         "loaded": len(context.atlas.pathways),
         "tested": len(sources),
@@ -172,3 +178,8 @@ def _ranking_as_list(ranking: dict[str, Any]) -> dict[str, Any]:
         "is_ranked": False,
         "problem": "",
     }
+
+
+def _samples_as_list(measured: Set[str]) -> dict[str, Any]:
+    facts = {"name": "samples", "genes": len(measured), "contrast": ""}
+    return _ranking_as_list(facts) | {"kind": "samples"}

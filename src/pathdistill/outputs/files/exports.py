@@ -25,6 +25,8 @@ _MISLEADING = re.compile(r"(cla(?=ss)|ex(?=pr)|ra(?=nk))", re.IGNORECASE)
 
 def exports(tables: ResultTables) -> dict[str, Callable[[], str]]:
     files: dict[str, Callable[[], str]] = {}
+    if tables.summary is None:  # a matrix with no groups has no tests
+        return files
     files["concepts.gmt"] = partial(_concepts_gmt, tables.summary)
     if tables.clusters is not None:
         files["clusters.gmt"] = partial(_clusters_gmt, tables)

@@ -6,6 +6,7 @@ from pathdistill.results.tables import ResultTables
 
 MAIN_TABLES = {
     "summary": "One row for each concept",
+    "cell_types": "The cell type of each list of markers",
     "causes": "What may have happened to the cells, the surest first",
     "members": "The concept of each list gene, the strongest genes first",
     "concepts": "The pathways of each concept, its representative first",
@@ -17,6 +18,8 @@ MAIN_TABLES = {
     "network_concepts": "The significant rows of network, by concept",
     "rank": "The test of the whole ranked table",
     "rank_concepts": "The significant rows of rank, by concept",
+    "differential": "The test of each gene between the groups of samples",
+    "sample_scores": "The score of each pathway and cause in each sample",
     "clusters": "De novo clusters of all loaded pathways",
     "genes": "How each entry was read",
 }
