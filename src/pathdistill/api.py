@@ -13,6 +13,7 @@ from pathdistill.analysis.evidence.causes import causes_by_origin, caveat
 from pathdistill.analysis.evidence.many_lists import enrichment_frame
 from pathdistill.analysis.experiment.reading import Experiment
 from pathdistill.analysis.experiment.request import Request
+from pathdistill.analysis.run.distilled_terms import read_terms
 from pathdistill.analysis.run.distilling import distil
 from pathdistill.analysis.run.notes import (
     analysis_notes,
@@ -24,11 +25,9 @@ from pathdistill.analysis.run.pipeline import run_pipeline
 from pathdistill.analysis.run.runner import ANALYSES, Outcomes, analyse
 from pathdistill.errors import InputError
 from pathdistill.inputs.enrichment_results.columns import EnrichedTermsError
-from pathdistill.inputs.enrichment_results.terms import read_tool_results
 from pathdistill.inputs.files.sources import settled
 from pathdistill.inputs.lists.parts import as_scores
 from pathdistill.inputs.reading import Input
-from pathdistill.inputs.sets import read_sets
 from pathdistill.options import DE_NOVO_METHODS, OPTIONS, Options
 from pathdistill.progress import Progress, silent
 from pathdistill.reference.loading import Reference
@@ -344,6 +343,7 @@ def cluster_pathways(
 @_documented
 def distill(
     table: Input,
+    genes: Input | None = None,
     *,
     reference: Reference | None = None,
     progress: Progress = silent,
@@ -352,8 +352,9 @@ def distill(
     """Find the concepts in another tool's enrichment results, keeping that tool's p-values.
 
     Args:
-        table: A file or a DataFrame from clusterProfiler, g:Profiler, Enrichr, GSEApy, fgsea or
-            DAVID. If it names no genes, give the sets that were tested as `gmt`.
+        table: A file or a DataFrame of terms with p-values, from any tool. Several become lists.
+        genes: Your list. Where the table names no genes, each term takes those of these that are
+            in its set: in `gmt`, or else in the built-in collections.
         {common}
 
     Returns:
@@ -366,10 +367,7 @@ def distill(
     request = Request.of(reference, options, progress)
     if request.settings.method != "themes":
         raise InputError("The other methods need whole pathways, so `method` must be themes.")
-    files: Any = [] if gmt is None else gmt if type(gmt) in (list, tuple) else [gmt]
-    sets = [read_sets(each) for each in files]
-    results = read_tool_results(table, request.reading.format, request.reading.sheet, sets)
-    return Result(**distil(results, request))
+    return Result(**distil(*read_terms(table, genes, gmt, request)))
 
 
 def rank_result(

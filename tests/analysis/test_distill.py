@@ -1,5 +1,7 @@
 """The same made-up findings, as each tool writes them."""
 
+import unicodedata
+
 import pandas as pd
 import pytest
 
@@ -99,7 +101,7 @@ def test_nothing_significant_is_a_result(tmp_path):
     ("table", "message"),
     [
         (pd.DataFrame({"gene": ["TP53"], "padj": [0.01]}), "pathdistill run"),
-        (written_by("fgsea").drop(columns="leadingEdge"), "leadingEdge, or give .* `gmt`"),
+        (written_by("fgsea").drop(columns="leadingEdge"), "column of genes, or give .* `gmt`"),
         (written_by("fgsea").assign(padj=12), "not between 0 and 1"),
         (written_by("fgsea").head(0), "no term|empty|no rows"),
     ],
@@ -127,7 +129,7 @@ def test_real_results(shared):
         sorted(pd.read_csv(path)["p.adjust"])
     )
     first = result.concepts.drop_duplicates("concept")
-    assert "antigen" in first.concept_name.iloc[0] and "HLA-DRA" in first.concept_genes.iloc[0]
+    assert "MHC class II" in first.concept_name.iloc[0] and "HLA-DRA" in first.concept_genes.iloc[0]
     assert "B cell" in first.concept_name.iloc[1]
     assert pathdistill.distill(shared / "tool-outputs/gprofiler.gem.txt").concepts.concept.max() > 3
 
@@ -136,3 +138,72 @@ def test_real_results(shared):
     raised = result.concepts.query("direction == 'up'")
     assert "Cdk1" in ";".join(raised.concept_genes).split(";")
     assert (result.enrichment.overlap <= result.enrichment["size"]).all()
+
+
+def test_run_distils_a_table_of_terms():
+    table = written_by("clusterProfiler")
+    pd.testing.assert_frame_equal(
+        pathdistill.run(table).concepts, pathdistill.distill(table).concepts
+    )
+    with pytest.raises(InputError, match="pathdistill distill"):
+        pathdistill.enrich(table)
+
+
+def list_names(result):
+    return [each["name"] for each in result.record["lists"]]
+
+
+def test_several_tables_and_stacked_ones_are_lists_in_their_order():
+    table = written_by("fgsea")
+    assert list_names(pathdistill.distill({"pos": table, "neg": table.assign(NES=-2)})) == [
+        "up",
+        "down",
+    ]
+    table = written_by("DAVID")
+    assert list_names(pathdistill.distill({"z": table, "a": table})) == ["z", "a"]
+    stacked = pd.concat([table.assign(dose="low"), table.assign(dose="high", PValue=1e-30)])
+    assert list_names(pathdistill.distill(stacked)) == ["low", "high"]
+
+
+def test_a_term_with_no_direction_is_not_called_raised():
+    result = pathdistill.distill(written_by("fgsea").assign(NES=[2, None, -2, 0]))
+    assert list_names(result) == ["up", "down", "no direction"]
+
+
+def test_terms_with_no_genes_take_those_of_the_built_in_sets():
+    table = pd.DataFrame(
+        {
+            "Term": [
+                "GO:0007059",
+                "HALLMARK_P53_PATHWAY",
+                "Interleukin-10 signaling",
+                "GO:9999999",
+            ],
+            "FDR": [1e-9, 1e-8, 1e-7, 1e-6],
+        }
+    )
+    whole = pathdistill.distill(table)
+    assert whole.enrichment["name"].str.lower().tolist()[::2] == [
+        "chromosome segregation",
+        "interleukin-10 signaling",
+    ]
+    assert (whole.enrichment.overlap > 30).all() and "GO:9999999" in whole.record["notes"][-1]
+    own = pathdistill.distill(table, ["BUB1", "4193", "IL6", "CXCL8", "OR2T8"])
+    assert own.enrichment.genes.tolist() == ["BUB1", "MDM2", "CXCL8;IL6"]
+
+
+def test_gene_names_stay_whole():
+    names = ["Su(H)", "PIP1;2", "beta'COP", "l(2)gl", "PIP2;1", "N"]
+    result = pathdistill.distill(written_by("clusterProfiler")[:1].assign(geneID="/".join(names)))
+    found = result.concepts.concept_genes[0].split(";")
+    assert sorted(unicodedata.normalize("NFC", gene) for gene in found) == sorted(names)
+    assert sorted(result.members.gene) == sorted(found)
+
+
+def test_real_results_laid_out_in_other_ways(shared):
+    def concepts(name):
+        return pathdistill.distill(shared / name).summary["concept_genes"].tolist()
+
+    david = concepts("more-misread/distill-david.csv")
+    assert len(david) == len(concepts("tool-outputs/clusterprofiler_enrichGO.csv"))
+    assert "HLA-DRA" in david[0]

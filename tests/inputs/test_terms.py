@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from pathdistill.errors import InputError
 from pathdistill.inputs.enrichment_results.columns import EnrichedTermsError, split_genes
-from pathdistill.inputs.enrichment_results.reader import read_tool_results
+from pathdistill.inputs.enrichment_results.terms import read_tool_results
 from pathdistill.inputs.query import ReadOptions, Upload
 
 GENES = [["CDK1", "PLK1", "BUB1"], ["IL6", "TNF", "CCL2"]]

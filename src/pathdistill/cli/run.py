@@ -97,19 +97,27 @@ def run(
 
 
 @click.command()
-@click.argument("results", metavar="RESULTS")
+@click.argument("results", nargs=-1, required=True, metavar="RESULTS...")
+@click.option("--genes", "listed", metavar="FILE", help="Your list, if RESULTS names no genes.")
 @_folder_output("pathdistill-results")
 @_figures
-@options.flags("format", "sheet", "gmt", "species", "alpha", "contrast")
+@options.flags("format", "sheet", "gene_column", "p_column", "group_column")
+@options.flags("sources", "gmt", "species", "alpha", "contrast")
 def distill(
-    results: str, output: Path, figures: str | None, figure_width: float | None, **values: Any
+    results: tuple[str, ...],
+    listed: str | None,
+    output: Path,
+    figures: str | None,
+    figure_width: float | None,
+    **values: Any,
 ) -> None:
     """Find the concepts in another tool's results, and write a report.
 
-    RESULTS is a table from clusterProfiler, g:Profiler, Enrichr, GSEApy, fgsea or DAVID.
+    RESULTS is a table of enriched terms with their p-values. Several tables are compared.
     """
-    given = options.arguments({**values, "genes": (results,)})
-    _save(pathdistill.distill(given.pop("genes"), **given), output, figures, figure_width)
+    given = options.arguments({**values, "genes": results})
+    genes = options.arguments({"genes": (listed,) if listed else ()}).get("genes")
+    _save(pathdistill.distill(given.pop("genes"), genes, **given), output, figures, figure_width)
 
 
 @click.command()

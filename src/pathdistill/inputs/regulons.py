@@ -105,7 +105,7 @@ def _is_number(text: str) -> bool:
 def _header_row(grid: Grid) -> int | None:
     for row, cells in enumerate(grid.head[:20]):
         keys = list(map(squeezed, cells[:200]))
-        if _named(keys, _SOURCE) is not None and _named(keys, _TARGET) is not None:
+        if _named(keys, _SOURCE) is not None and _named(keys, _TARGET + _WEIGHT) is not None:
             return row
     return None
 

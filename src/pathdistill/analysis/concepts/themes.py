@@ -35,7 +35,7 @@ _ONTOLOGY = r"^(GO|CL):\d{7}$|^GO(BP|CC|MF)_"
 
 
 def overlap_concepts(
-    evidence: Evidence, tested: float, strengths: pd.Series, rarity: Rarity
+    evidence: Evidence, tested: float, strengths: pd.Series, rarity: Rarity, margin: float = MARGIN
 ) -> list[Concept]:
     """`strengths` has a value for each gene of the list."""
     hits = evidence.hits("overlap")
@@ -44,7 +44,7 @@ def overlap_concepts(
         return []
     genes, names = split_genes(hits["genes"])
     ranks = strengths.rank(ascending=False, na_option="bottom")[names.to_pylist()].to_numpy()
-    findings = themes.Findings.of(genes, _strengths(hits), themes.gene_weights(ranks), MARGIN)
+    findings = themes.Findings.of(genes, _strengths(hits), themes.gene_weights(ranks), margin)
     best = findings.evidence()[_may_name(hits)].max()
     bar = min(best, max(BAR * math.log(2 * tested), FRINGE * best))
     clusters = themes.find_clusters(findings, bar, _may_name(hits), np.zeros(len(names), bool))

@@ -10,7 +10,7 @@ import pandas as pd
 from pathdistill.analysis.experiment.request import Request
 from pathdistill.errors import InputError
 from pathdistill.inputs.enrichment_results.columns import ACCESSION
-from pathdistill.inputs.enrichment_results.reader import ToolResults, read_tool_results
+from pathdistill.inputs.enrichment_results.terms import ToolResults, read_tool_results
 from pathdistill.inputs.files.cells import squeezed
 from pathdistill.inputs.files.sources import Input, settled
 from pathdistill.inputs.lists.layout import named_sources, with_options
@@ -101,6 +101,7 @@ def _with_genes(
     note = f"The table names no genes, so each term stands for those {which}, from {whose}."
     overlap = terms["overlap"] if listed else terms["overlap"].fillna(terms["size"])
     terms = terms.assign(name=names, genes=members, overlap=overlap)
+    results = results._replace(are_overlaps=results.are_overlaps and bool(listed))
     return results._replace(table=terms, inputs=inputs, notes=[*results.notes, note]), request
 
 
@@ -132,7 +133,8 @@ def _given(gmt: Any) -> Iterator[_Known]:
 
 
 def _usable(terms: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    """In order of p-value, and each once in its list."""
+    """In order of p-value, and each once in its list. The groups remember their own order."""
+    terms = terms.assign(group=pd.Categorical(terms["group"], terms["group"].unique()))
     named = terms["pathway_id"] != ""
     usable = terms[["p_value", "q_value"]].notna().all(axis=1) & terms["genes"].map(bool) & named
     if not usable.any():

@@ -14,7 +14,7 @@ from pathdistill.analysis.columns import split_genes, stacked, to_arrow, to_fram
 from pathdistill.analysis.concepts import tables as concept_tables
 from pathdistill.analysis.concepts.comparison import compare
 from pathdistill.analysis.concepts.concept import Concept, Evidence
-from pathdistill.analysis.concepts.themes import overlap_concepts
+from pathdistill.analysis.concepts.themes import MARGIN, overlap_concepts
 from pathdistill.analysis.experiment.request import Request
 from pathdistill.analysis.run.private_paths import without_private_paths
 from pathdistill.analysis.run.provenance import RECORD_FORMAT
@@ -27,7 +27,8 @@ from pathdistill.store.naming import GO_PAGE, REACTOME_PAGE, WIKIPATHWAYS_PAGE
 
 _DIRECTIONS = {1: "up", -1: "down"}
 _MOST_LISTS = 200
-
+# Tables put semicolons between genes. The one in a name such as PIP1;2 becomes its look-alike.
+_INNER_SEMICOLON = "\u037e"
 
 _PAGES = {
     r"GO:\d{7}": GO_PAGE,
@@ -40,23 +41,19 @@ _PAGES = {
 def distil(results: ToolResults, request: Request) -> dict[str, Any]:
     """The fields of a result."""
     request, symbols, notes = _symbols(results, request)
-    terms = results.table.assign(
-        genes=[
-            ";".join(dict.fromkeys(symbols[gene] for gene in genes))
-            for genes in results.table["genes"]
-        ],
-        url=results.table["pathway_id"].map(_page),
-    )
+    genes = [
+        ";".join(dict.fromkeys(map(symbols.__getitem__, each))) for each in results.table["genes"]
+    ]
+    terms = results.table.assign(genes=genes, url=results.table["pathway_id"].map(_page))
+    del genes
     pathways = _pathways(terms)
-    lists = _lists(
-        terms,
-        stem(results.fingerprint.name) or "results",
-        results.tool.sign,
-        request.given.get("contrast", ""),
-    )
+    contrast = request.given.get("contrast") or results.contrast
+    lists = _lists(terms, stem(results.inputs[0].name) or "results", contrast)
     rarity, many = Rarity(pathways["name"].tolist()), len(lists) > 1
+    # A whole set or a leading edge is no overlap, so its size says nothing of its fold enrichment.
+    margin = MARGIN if results.are_overlaps else 1
     answers = {
-        facts["name"]: _answer(_enrichment(rows, request.settings.alpha), facts, rarity)
+        facts["name"]: _answer(_enrichment(rows, request.settings.alpha), facts, rarity, margin)
         for facts, rows in lists
     }
     makers: dict[str, Callable[[list[Concept], Evidence], pa.Table]] = {
@@ -74,17 +71,14 @@ def distil(results: ToolResults, request: Request) -> dict[str, Any]:
     }
     tables |= {"pathways": to_arrow(pathways), **(compare(answers) if many else {})}
     record = _record(results, request, [facts for facts, _ in lists], pathways, notes)
-    return {
-        "record": record,
-        "locations": {},
-        **{name: to_frame(table) for name, table in tables.items()},
-    }
+    frames = {name: to_frame(table) for name, table in tables.items()}
+    return {"record": record, "locations": {}, **frames}
 
 
 def _symbols(results: ToolResults, request: Request) -> tuple[Request, dict[str, str], list[str]]:
     """Stable ids are shown as symbols, where their organism is installed. Names stay as written."""
-    entries = sorted({gene for genes in results.table["genes"] for gene in genes})
-    as_written = dict(zip(entries, entries, strict=True))
+    entries = sorted(set().union(*results.table["genes"]))
+    as_written = {entry: entry.replace(";", _INNER_SEMICOLON) for entry in entries}
     try:
         request, species = request.read(
             lambda r: r.data.matcher.species(entries, r.reading.species)
@@ -117,39 +111,37 @@ def _page(term_id: str) -> str:
 
 def _pathways(terms: pd.DataFrame) -> pd.DataFrame:
     """Of each term, only the genes that the table names are known."""
-
-    def union(genes: pd.Series) -> str:
-        return ";".join(sorted(set(";".join(genes).split(";"))))
-
-    labels = dict.fromkeys(["name", "source", "url"], "first")
-    return (
-        terms.groupby("pathway_id")
-        .agg({**labels, "genes": union})
-        .reset_index()
-        .assign(in_trees=False)
+    shared = terms["pathway_id"].duplicated(keep=False)
+    unions = (
+        terms[shared].groupby("pathway_id")["genes"].agg(lambda g: ";".join(sorted(_all_genes(g))))
     )
+    first = terms.drop_duplicates("pathway_id").sort_values("pathway_id", ignore_index=True)
+    genes = list(map(unions.to_dict().get, first["pathway_id"], first["genes"]))
+    return first[["pathway_id", "name", "source", "url"]].assign(genes=genes, in_trees=False)
+
+
+def _all_genes(texts: pd.Series) -> set[str]:
+    return {gene for text in texts for gene in text.split(";")}
 
 
 def _lists(
-    terms: pd.DataFrame, name: str, sign: str, contrast: str
+    terms: pd.DataFrame, name: str, contrast: str
 ) -> list[tuple[dict[str, Any], pd.DataFrame]]:
-    """One list for each group and direction. GEM files call every row +1 if there is none."""
-    signed = (terms["sign"] < 0).any() or sign == "NES"
-    directions = terms["sign"].map(_DIRECTIONS).fillna("up") if signed else ""
-    grouped = terms["group"].nunique() > 1
-    terms = terms.assign(direction=directions, group=terms["group"] if grouped else name)
-    terms = terms.sort_values(["group", "direction"], ascending=[True, False], kind="stable")
+    """One list for each group and direction. IPA gives only some of its terms a direction."""
+    grouped, signed = terms["group"].nunique() > 1, bool(terms["sign"].isin(_DIRECTIONS).any())
+    ways = terms["sign"].map({1: 0, -1: 1}).fillna(2)
     lists = []
-    for (group, direction), rows in terms.groupby(["group", "direction"], sort=False):
-        genes = len(set(";".join(rows["genes"]).split(";")))
+    for (group, _), rows in terms.groupby(["group", ways], observed=True):
+        direction, origin = _DIRECTIONS.get(rows["sign"].iloc[0], ""), group if grouped else name
+        way = direction or "no direction" * signed
         facts = {
-            "name": ": ".join(filter(None, [group if grouped or not signed else "", direction])),
-            "origin": group,
+            "name": ": ".join(filter(None, [origin if grouped or not signed else "", way])),
+            "origin": origin,
             "direction": direction,
-            "contrast": contrast or (f"{sign} above 0" if signed else ""),
+            "contrast": contrast if direction else "",
             "kind": "list",
             "is_ranked": False,
-            "genes": genes,
+            "genes": len(_all_genes(rows["genes"])),
             "problem": "",
         }
         lists.append((facts, rows))
@@ -185,14 +177,13 @@ def _above_zero(p: np.ndarray) -> np.ndarray:
 
 
 def _answer(
-    table: pa.Table, facts: dict[str, Any], rarity: Rarity
+    table: pa.Table, facts: dict[str, Any], rarity: Rarity, margin: float
 ) -> tuple[list[Concept], Evidence]:
     evidence = Evidence({"overlap": table}, facts["direction"], facts["contrast"])
     # Tools list only some of the terms that they tested. The best one's correction shows how many.
     correction = table["q_value"][0].as_py() / max(10 ** table["log10_p"][0].as_py(), SMALLEST_P)
-    return overlap_concepts(
-        evidence, max(correction, len(table)), _genes(evidence), rarity
-    ), evidence
+    tested = max(correction, len(table))
+    return overlap_concepts(evidence, tested, _genes(evidence), rarity, margin), evidence
 
 
 def _genes(evidence: Evidence) -> pd.Series:
@@ -213,7 +204,7 @@ def _record(
         "tool": results.tool.title,
         "options": {"ids": "as-is", **asdict(request.reading), **request.settings.as_options()},
         "data": [],
-        "inputs": [results.fingerprint._asdict()],
+        "inputs": [each._asdict() for each in results.inputs],
         "selection": f"the terms that {results.tool.title} reported",
         "species": request.data.species if notes else "as-is",
         "symbols_of": request.data.species if notes else "as-is",

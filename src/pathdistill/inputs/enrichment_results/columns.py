@@ -7,7 +7,7 @@ from statistics import fmean
 import pyarrow.compute as pc
 
 from pathdistill.errors import InputError
-from pathdistill.inputs.enrichment_results.profiles import find_tool
+from pathdistill.inputs.enrichment_results.tools import find_tool
 from pathdistill.inputs.files.cells import is_fraction, present
 from pathdistill.inputs.tables import headings
 from pathdistill.inputs.tables.gene_column import GeneFinder

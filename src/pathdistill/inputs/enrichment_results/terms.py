@@ -1,33 +1,55 @@
-"""Reads another tool's table of terms, with its own p-values."""
+"""Reads any table that has terms and their p-values, as other enrichment tools write."""
 
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from pathdistill.errors import InputError
-from pathdistill.inputs.enrichment_results.tools import TOOLS, Tool
-from pathdistill.inputs.files.cells import squeezed
+from pathdistill.inputs.enrichment_results import columns
+from pathdistill.inputs.enrichment_results.tools import Tool, find_tool
+from pathdistill.inputs.files.cells import matches
+from pathdistill.inputs.files.grid import TEXT
 from pathdistill.inputs.files.sources import Input
-from pathdistill.inputs.query import Fingerprint
-from pathdistill.inputs.sets import SetFile
-from pathdistill.inputs.tables.table import Table, open_table
+from pathdistill.inputs.query import Fingerprint, ReadOptions
+from pathdistill.inputs.tables import blocks, headings
+from pathdistill.inputs.tables.columns import (
+    Column,
+    find_columns,
+    guessed,
+    named_column,
+    unnamed_directions,
+)
+from pathdistill.inputs.tables.grouping import labels
+from pathdistill.inputs.tables.table import Table, grid_table, open_table
+from pathdistill.inputs.tables.values import are_probabilities
 from pathdistill.store.naming import describe
-from pathdistill.wording import count, examples
+from pathdistill.wording import count
 
-_COUNTS = ("size", "overlap", "list_size", "background_size")
-_FRACTIONS = {
-    "overlap_of_list": ("overlap", "list_size"),
-    "overlap_of_size": ("overlap", "size"),
-    "size_of_background": ("size", "background_size"),
+_COUNTS = {
+    "size": "(term|set)?size|pophits|pathwaygenes|backgroundgenecount|annotated",
+    "overlap": "overlap|count|intersectionsize|ngenes|observedgenecount|significant|studycount",
+    "list_size": "querysize|listtotal",
+    "background_size": "effectivedomainsize|poptotal",
 }
-# Tools join genes with any of these. R also writes a list as c("A", "B"), and Python as ['A', 'B'].
-_BETWEEN_GENES = re.compile(r"""^c\(|\)$|[\s,;/|"'\[\]]+""")
-_ACCESSION = r"GO:\d{7}|R-[A-Z]{3}-\d+|WP\d+"
-_ID_THEN_NAME = re.compile(r"(?P<id>[\w:.-]+)~(?P<name>.+)|(?P<kegg>[a-z]{2,4}\d{5}):(?P<title>.+)")
-_NAME_THEN_ID = re.compile(rf"(?P<name>.+?) \(?(?P<id>{_ACCESSION})\)?")
+_FRACTIONS = {  # written as "3/61"
+    "generatio|ratioinstudy": ["overlap", "list_size"],
+    "overlap|tag|interminlist": ["overlap", "size"],
+    "bgratio|ratioinpop": ["size", "background_size"],
+}
+_GENERIC = ["GO.ID", "Description", "p.Val", "FDR", "Phenotype", "Genes"]
+_SIDED = "enrichment|.*overunder"  # says whether a term is enriched or depleted
+_SOURCE = "source|ont(ology)?|category|geneset|database|library|ns"
+_LISTS = f"query|genelist|name|direction|{headings.GROUP.pattern}|{headings.CONDITION.pattern}"
+# DAVID, ShinyGO, Enrichr and EnrichmentMap's own sets have the id and the name in one cell.
+_LABELS = (
+    r"(?P<id>[\w:.-]+)~(?P<name>.+)",
+    rf"(Path:)?(?P<id>{columns.ACCESSION})[: ](?P<name>.+)",
+    rf"(?P<name>.+?)( Homo sapiens)? \(?(?P<id>{columns.ACCESSION})\)?",
+    r"(?P<name>[^%]+)%[^%]+%(?P<id>[^%]+)(%.*)?",
+)
 
 
 class ToolResults(NamedTuple):
@@ -35,122 +57,147 @@ class ToolResults(NamedTuple):
 
     table: pd.DataFrame
     tool: Tool
-    fingerprint: Fingerprint
+    contrast: str  # what a positive sign means
+    inputs: list[Fingerprint]
     notes: list[str]
+    are_overlaps: bool  # a term's genes are those that it shares with a list
 
 
-def read_tool_results(
-    source: Input, format: str | None, sheet: str | None, sets: Sequence[SetFile]
-) -> ToolResults:
-    """`sets` give the genes of the terms where the table has none."""
-    table, fingerprint = open_table(source, "genes", sheet)
-    tool = _tool(table, format)
+def read_tool_results(source: Input, options: ReadOptions) -> ToolResults:
+    table, fingerprint = open_table(
+        source, "genes", options.sheet, lambda sheet: columns.holds_terms(grid_table(sheet))
+    )
+    if _is_generic(table):
+        table = replace(table, names=_GENERIC[: len(table.names)])
+    tool, notes = find_tool(table.keys, options.format), list(table.notes)
+    if not len(table):
+        raise InputError(f"{table.origin} has column names but no rows.")
+    if not (tool.marks or options.gene_column or columns.holds_terms(table)):
+        raise InputError(
+            f"{table.origin} is no table of enriched terms. Its columns are {table.listing()}. For "
+            "genes, use `pathdistill run`. If it is one, name its genes with `gene_column`."
+        )
+    # g:Profiler writes several queries side by side, as adjusted_p_value__treated.
+    split, found = [name.partition("__") for name in table.names], []
+    for query in dict.fromkeys(own for _, _, own in split if own) or [""]:
+        own = replace(table, names=[name * (of in ("", query)) for name, _, of in split])
+        terms = _terms(own if query else table, tool, options, notes)
+        found.append(terms.assign(group=query) if query else terms)
+    sign = _sign(table, tool)
+    contrast = f"{sign.label} above 0" if sign and sign.role == "statistic" else ""
+    notes, is_ranked = list(dict.fromkeys(notes)), bool(table.named("nes"))
+    return ToolResults(pd.concat(found), tool, contrast, [fingerprint], notes, not is_ranked)
 
-    def column(names: str) -> int | None:
-        keys = (squeezed(name) for name in names.split("|") if name)
-        return next((table.keys.index(key) for key in keys if key in table.keys), None)
 
-    def texts(names: str) -> list[str]:
-        index = column(names)
+def _is_generic(table: Table) -> bool:
+    """EnrichmentMap's format goes by the order of its columns, whatever they are called."""
+    is_shaped = len(table.names) in (5, 6) and {*table.sample(4)} <= {"1", "+1", "-1"}
+    return is_shaped and all(are_probabilities(table.values(index)) for index in (2, 3))
+
+
+def _terms(table: Table, tool: Tool, options: ReadOptions, notes: list[str]) -> pd.DataFrame:
+    def texts(index: int | None) -> list[str]:
         return [""] * len(table) if index is None else table.texts(index).to_pylist()
 
-    def numbers(names: str) -> np.ndarray:
-        index = column(names)
-        return np.full(len(table), np.nan) if index is None else table.numbers(index)
+    ids, names = columns.term_columns(table)
+    genes = columns.gene_column(table, [ids, names])
+    if options.gene_column is not None:
+        genes = next(iter(table.find_all(options.gene_column, "`gene_column`")), None)
+    source = next((index for index in table.named(_SOURCE) if index not in (ids, names)), None)
+    (p, q), sign = _p_values(table, tool, options.p_column, notes), _sign(table, tool)
+    terms = pd.DataFrame(map(_label, texts(ids), texts(names)), columns=["pathway_id", "name"])
+    terms = terms.assign(p_value=p.values, q_value=q.values, group="", **_counts(table))
+    terms["genes"] = columns.split_genes(texts(genes))
+    terms["source"] = [text or (tool.name if tool.marks else "terms") for text in texts(source)]
+    terms["sign"] = np.sign(sign.values) if sign else np.nan
 
-    if missing := [names for names in (tool.term, tool.q_value) if column(names) is None]:
-        raise InputError(f"{table.origin} has no column {missing[0]}, as {tool.title} would write.")
-    labels = list(map(_label, texts(tool.id), texts(tool.term)))
-    terms = pd.DataFrame(labels, columns=["pathway_id", "name"], dtype=object).assign(
-        source=[text or tool.name for text in texts(tool.source)],
-        group=texts(tool.group),
-        sign=np.sign(numbers(tool.sign)),
-        q_value=numbers(tool.q_value),
-        p_value=numbers(tool.p_value or tool.q_value),
-        genes=[list(filter(None, _BETWEEN_GENES.split(text))) for text in texts(tool.genes)],
-        **{name: numbers(getattr(tool, name)) for name in _COUNTS},
-    )
-    for name, parts in _FRACTIONS.items():
-        if column(getattr(tool, name)) is not None:
-            found = pd.Series(texts(getattr(tool, name)), dtype=object).str.extract(
-                r"^(\d+)/(\d+)$"
-            )
-            terms[list(parts)] = found.to_numpy(np.float64)
+    for index in table.named(_SIDED):
+        if (
+            is_rare := matches(table.column(index).cast(TEXT).fill_null(""), "^(p|-|under)$")
+        ).any():
+            notes.append(f"Left out {count(int(is_rare.sum()), 'depleted term')}.")
+            terms = terms[~is_rare[terms.index]]
+    for index in table.named(tool.clusters):  # Metascape sums each up under its best term's name.
+        is_summary = matches(table.texts(index), "_Summary$")[terms.index]
+        terms = terms[~(is_summary & terms.duplicated("pathway_id", keep=False))]
 
-    notes = list(table.notes)
-    if not any(terms["genes"]):
-        terms = _with_genes_of_sets(terms, sets, table.origin, tool)
-        notes.append("The table names no genes, so each term stands for all the genes of its set.")
-    if terms["p_value"].equals(terms["q_value"]):
-        notes.append("The table has only adjusted p-values, so they stand as both p and q.")
-    return ToolResults(_checked(terms, table, notes), tool, fingerprint, notes)
+    used = {ids, names, genes, source, sign and sign.index, *table.named(tool.clusters)}
+    given = options.group_column and table.find_all(options.group_column, "`group_column`")
+    for index in given if options.group_column else sorted({*range(len(table.names))} - used):
+        if not given and len(set(table.sample(index))) > 150:
+            continue
+        group = labels(table, index).to_numpy(zero_copy_only=False)[terms.index]
+        if given or _names_lists(table, index, terms, group):
+            terms = terms.assign(group=(terms["group"] + " " + group).str.strip())
+    return terms
 
 
-def _tool(table: Table, format: str | None) -> Tool:
-    for tool in TOOLS:
-        if tool.name == format.lower() if format else tool.fits(table.keys):
-            return tool
-    if format:
-        names = ", ".join(tool.name for tool in TOOLS)
-        raise InputError(f"`format` must be one of {names}, not {format!r}.")
-    raise InputError(
-        f"{table.origin} is not a result of clusterProfiler, g:Profiler, Enrichr, GSEApy, fgsea or "
-        f"DAVID. Its columns are {table.listing()}. For a list or a table of genes, use "
-        "`pathdistill run`."
-    )
+def _counts(table: Table) -> dict[str, Any]:
+    counts: dict[str, Any] = {}
+    for name, pattern in _COUNTS.items():
+        counts[name] = next((v for v in map(table.values, table.named(pattern)) if len(v)), np.nan)
+    for pattern, parts in _FRACTIONS.items():
+        for index in table.named(pattern):
+            found = table.texts(index).to_pandas().str.extract(r"^(\d+)/(\d+|-)$")
+            for name, texts in zip(parts, found.values.T, strict=True):
+                values = pd.to_numeric(texts, errors="coerce")
+                counts[name] = np.where(np.isnan(values), counts[name], values)
+    return counts
+
+
+def _sign(table: Table, tool: Tool) -> Column | None:
+    """EnrichmentMap's phenotype is +1 in every row of a test that has no direction."""
+    for index in table.named(tool.sign):
+        if len(values := table.values(index)) and (values != 1).any():
+            return guessed(table, index, "statistic")
+    return next((c for c in unnamed_directions(table) if not table.is_named(c.index, _SIDED)), None)
+
+
+def _p_values(table: Table, tool: Tool, given: str | None, notes: list[str]) -> list[Column]:
+    """Raw and adjusted. Tools list only their best terms, so nothing can be adjusted here."""
+    found = sorted(find_columns(table, []), key=lambda c: (blocks.preference(c), len(c.subject)))
+    raw, adjusted = (blocks.of(found, [role]) for role in ("raw", "adjusted"))
+    adjusted = [c for c in raw + adjusted if table.is_named(c.index, tool.adjusted)] + adjusted
+    if given is not None:
+        adjusted = [named_column(table, given, "raw", found)]
+    if not raw + adjusted:  # In topGO's tables they have any name, and the rows are in their order.
+        free = [i for i, key in enumerate(table.keys) if not re.search("ratio|expected", key)]
+        free = [index for index in free if are_probabilities(table.values(index))]
+        free = [index for index in free if (np.diff(table.values(index)) >= 0).all()][:1] or free
+        if len(free) != 1:
+            raise InputError(f"Name {table.origin}'s p-values with `p_column`: {table.listing()}.")
+        raw = [guessed(table, free[0], "raw")]
+    if (p := (raw + adjusted)[0]) is (q := (adjusted + raw)[0]):
+        kind = "adjusted" if adjusted else "unadjusted"
+        notes.append(f"The only p-values, {p.label}, are {kind}. They stand as both p and q.")
+    return [p, q]
+
+
+def _names_lists(table: Table, index: int, terms: pd.DataFrame, group: np.ndarray) -> bool:
+    """Under any name, it accounts for terms that recur, or for blocks that share no genes."""
+    codes, names = pd.factorize(group)
+    if not 1 < len(names) <= max(2, len(terms) / 1.5) or not all(names):
+        return False
+    keys = terms[["group", "sign", "source", "pathway_id"]].assign(own=codes)
+    if table.is_named(index, _LISTS):
+        return bool(len(keys[["group", "own"]].drop_duplicates()) > keys["group"].nunique())
+    is_count = table.is_named(index, "|".join([*_COUNTS.values(), *_FRACTIONS]))
+    is_in_blocks = np.count_nonzero(np.diff(codes)) < len(names) * keys["group"].nunique()
+    if is_count or (table.is_numeric(index) and not (is_in_blocks and len(terms) > 4 * len(names))):
+        return False
+    for key in (keys, keys.drop(columns="sign")):
+        if repeats := key.iloc[:, :-1].duplicated().sum():
+            is_plain = is_in_blocks or (10 * repeats > len(terms) > 3 * len(names))
+            return bool(is_plain and 4 * key.duplicated().sum() < repeats)
+    one, other = (set().union(*terms["genes"][codes == code]) for code in (0, 1))
+    is_apart = 10 * len(one & other) < min(len(one), len(other)) and np.bincount(codes).min() > 2
+    return bool(is_in_blocks and is_apart and not table.is_numeric(index))
 
 
 def _label(term_id: str, text: str) -> tuple[str, str]:
-    """The id and the readable name. DAVID and Enrichr write both in one cell."""
-    if not term_id and (found := _ID_THEN_NAME.fullmatch(text)):
-        return found["id"] or found["kegg"], found["name"] or found["title"]
-    if not term_id and (found := _NAME_THEN_ID.fullmatch(text)):
-        return found["id"], found["name"]
-    # GSEApy puts the library's name and two underscores before a term.
-    return term_id or text, describe(text.rpartition("__")[2] or term_id, "")[0]
-
-
-def _with_genes_of_sets(
-    terms: pd.DataFrame, sets: Sequence[SetFile], origin: str, tool: Tool
-) -> pd.DataFrame:
-    """A set is found by its name, or by the id that starts it, as in "5990980_Cell_Cycle"."""
-    if not sets and len(terms):
-        column = tool.genes.partition("|")[0]
-        raise InputError(
-            f"{origin} names no genes, and concepts are made of genes. Save it again with its "
-            f"column {column}, or give the gene sets that were tested as `gmt`."
-        )
-    known: dict[str, tuple[str, list[str]]] = {}
-    for file in sets:
-        for name, text, members in zip(file.ids, file.descriptions, file.members, strict=True):
-            start, _, rest = name.partition("_")
-            known.setdefault(start, (rest.replace("_", " "), list(members)))
-            known[name] = describe(name, text)[0], list(members)
-    found: list[tuple[str, list[str]]] = [
-        known.get(row.pathway_id, (row.name, [])) for row in terms.itertuples()
-    ]
-    names, genes = [name for name, _ in found], [genes for _, genes in found]
-    return terms.assign(name=names, genes=genes, overlap=terms["size"])
-
-
-def _checked(terms: pd.DataFrame, table: Table, notes: list[str]) -> pd.DataFrame:
-    values = terms[["p_value", "q_value"]]
-    if len(wrong := np.flatnonzero(((values < 0) | (values > 1)).any(axis=1))):
-        raise InputError(
-            f"{table.origin}, row {table.lines[wrong[0]]}: a p-value is not between 0 and 1."
-        )
-    usable = values.notna().all(axis=1) & terms["genes"].map(bool) & (terms["pathway_id"] != "")
-    if not usable.any():
-        raise InputError(f"{table.origin} has no term with both genes and a p-value.")
-    if len(lost := terms.loc[~usable, "name"]):
-        notes.append(
-            f"Left out {count(len(lost), 'term')} with no genes or p-value: {examples(lost)}."
-        )
-    # Libraries of one result may use the same name, and a term must have an id of its own.
-    terms = terms[usable].sort_values(["p_value", "pathway_id", "source"], kind="stable")
-    shared = terms.groupby("pathway_id")["source"].transform("nunique") > 1
-    terms.loc[shared, "pathway_id"] += " (" + terms.loc[shared, "source"] + ")"
-    if (again := terms.duplicated(["group", "sign", "pathway_id"])).any():
-        twice = examples(terms.loc[again, "name"])
-        notes.append(f"A term that is listed twice counts with its smaller p-value: {twice}.")
-    return terms[~again]
+    """The id and the readable name. GSEApy puts the library and two underscores before a term."""
+    name = text.rpartition("__")[2]
+    for pattern in _LABELS if term_id in ("", text) else ():
+        if found := re.fullmatch(pattern, name):
+            return found["id"], describe(found["name"], "")[0]
+    return term_id or text, describe(name or term_id, "")[0]

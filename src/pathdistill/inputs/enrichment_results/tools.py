@@ -1,79 +1,55 @@
-"""What the columns of each tool's results mean. A tool is known by its ids and its q-values."""
+"""How each tool is recognised, and what cannot be seen from its table's headings and values.
 
+Each pattern applies to a column's name without its case and punctuation.
+"""
+
+import re
 from typing import NamedTuple
 
-from pathdistill.inputs.files.cells import squeezed
+from pathdistill.errors import InputError
 
 
 class Tool(NamedTuple):
-    name: str  # the value of the option `format`
-    title: str
-    marks: str  # the columns by which it is recognised
-    # The rest are column names, with "|" between the spellings of different versions.
-    term: str
-    q_value: str
-    p_value: str = ""  # none, where the tool gives only adjusted values
-    genes: str = ""
-    id: str = ""
-    source: str = ""
-    group: str = ""  # splits the rows into lists
-    sign: str = ""
-    size: str = ""
-    overlap: str = ""
-    list_size: str = ""
-    background_size: str = ""
-    # Fractions written as "3/61".
-    overlap_of_list: str = ""
-    overlap_of_size: str = ""
-    size_of_background: str = ""
-
-    def fits(self, keys: list[str]) -> bool:
-        return all(squeezed(mark) in keys for mark in self.marks.split())
+    name: str = "none"  # the value of the option `format`
+    title: str = "another tool"
+    marks: str = ""  # each of these patterns, between spaces, is some column's name
+    adjusted: str = ""  # the column of adjusted p-values, where its name misleads
+    sign: str = "nes|phenotype"
+    clusters: str = ""  # the tool's own groups of terms, which are no lists of genes
 
 
-_CLUSTERPROFILER = {
-    "term": "Description|ID",
-    "id": "ID",
-    "p_value": "pvalue",
-    "q_value": "p.adjust",
-    "source": "ONTOLOGY",
-    "group": "Cluster",
-}
-_GPROFILER = {
-    "term": "term_name",
-    "id": "term_id",
-    "source": "source",
-    "group": "query",
-    "genes": "intersections|intersection",
-    "size": "term_size",
-    "overlap": "intersection_size",
-    "list_size": "query_size",
-    "background_size": "effective_domain_size",
-}
 # fmt: off
 TOOLS = [
-    Tool("clusterprofiler", "clusterProfiler", "ID GeneRatio p.adjust", genes="geneID",
-         overlap_of_list="GeneRatio", size_of_background="BgRatio", **_CLUSTERPROFILER),
-    Tool("clusterprofiler-gsea", "clusterProfiler's GSEA", "ID setSize NES p.adjust",
-         genes="core_enrichment", sign="NES", size="setSize", **_CLUSTERPROFILER),
-    # The site calls the adjusted value adjusted_p_value, and the R package p_value.
-    Tool("gprofiler", "g:Profiler", "term_id term_name term_size",
-         q_value="adjusted_p_value|p_value", **_GPROFILER),
-    Tool("gprofiler-python", "g:Profiler", "native name term_size", q_value="p_value",
-         **(_GPROFILER | {"term": "name", "id": "native"})),
-    Tool("gem", "g:Profiler's or EnrichmentMap's generic format", "Description p.Val FDR Phenotype",
-         term="Description", id="GO.ID|ID", p_value="p.Val", q_value="FDR", genes="Genes",
-         sign="Phenotype"),
-    Tool("enrichr", "Enrichr or GSEApy", "Term P-value Adjusted_P-value", term="Term",
-         p_value="P-value", q_value="Adjusted P-value", genes="Genes", source="Gene_set",
-         overlap_of_size="Overlap"),
-    Tool("gseapy-gsea", "GSEApy's GSEA", "Term NES FDR_q-val", term="Term", p_value="NOM p-val",
-         q_value="FDR q-val", genes="Lead_genes", sign="NES", overlap_of_size="Tag %"),
-    Tool("fgsea", "fgsea", "pathway pval padj NES", term="pathway", p_value="pval", q_value="padj",
-         genes="leadingEdge", sign="NES", size="size"),
-    # DAVID's column FDR was a percentage before 2021, so Benjamini is the one to trust.
-    Tool("david", "DAVID", "Term PValue Benjamini Pop_Hits", term="Term", p_value="PValue",
-         q_value="Benjamini", genes="Genes", source="Category", size="Pop Hits", overlap="Count",
-         list_size="List Total", background_size="Pop Total"),
+    Tool("clusterprofiler", "clusterProfiler", "id generatio"),
+    Tool("clusterprofiler-gsea", "clusterProfiler's GSEA", "id setsize nes"),
+    Tool("gprofiler", "g:Profiler", "termid termname termsize", "pvalue"),
+    Tool("gprofiler-python", "g:Profiler", "native name termsize", "pvalue"),
+    Tool("gem", "g:Profiler's or EnrichmentMap's generic format",
+         "description phenotype genes|goid"),
+    Tool("enrichr", "Enrichr or GSEApy", "term overlap|combinedscore"),
+    Tool("gseapy-gsea", "GSEApy's GSEA", "term nes fdrqval"),
+    Tool("gsea", "GSEA", "name nes fdrqval"),
+    Tool("fgsea", "fgsea", "pathway nes pval|padj"),
+    # Its column FDR was a percentage before 2021.
+    Tool("david", "DAVID", "term benjamini", "benjamini", clusters="cluster"),
+    Tool("shinygo", "ShinyGO", "enrichmentfdr"),
+    Tool("string", "STRING", "termid termdescription falsediscoveryrate"),
+    Tool("metascape", "Metascape", "logp interminlist|geneingo", clusters="groupid"),
+    Tool("ipa", "IPA", "ingenuity.*|diseasesorfunctions.*", sign="(activation)?zscore"),
+    Tool("goatools", "goatools", "ratioinstudy"),
+    Tool("topgo", "topGO", "goid annotated significant"),
 ]
 # fmt: on
+
+
+def find_tool(keys: list[str], given: str | None = None) -> Tool:
+    if given is None:
+        names = "\n".join(keys)
+        fits = (
+            t for t in TOOLS if all(re.search(f"^({m})$", names, re.M) for m in t.marks.split())
+        )
+        return next(fits, Tool())
+    named = {tool.name: tool for tool in (*TOOLS, Tool())}
+    if str(given).lower() not in named:
+        raise InputError(f"`format` must be one of {', '.join(named)}, not {given!r}.")
+    return named[given.lower()]
