@@ -25,7 +25,7 @@ def read_matrices(paths: Iterable[Path]) -> dict[str, pd.DataFrame]:
     """By experiment, with genes as human symbols."""
     matcher = pathdistill.load_reference().load(None, None).matcher
     return {
-        path.name.split(".")[0]: read_expression(path, None, ReadOptions(), matcher).values
+        path.name.split(".")[0]: read_expression(path, None, ReadOptions(), matcher).values.dropna()
         for path in paths
     }
 
@@ -42,6 +42,20 @@ def learn(matrices: Iterable[pd.DataFrame], factors: int = FACTORS) -> coexpress
     return coexpression.Model(joined.index, (values @ axes).astype(np.float32))
 
 
+def with_mouse(model: coexpression.Model) -> coexpression.Model:
+    """Adds the mouse genes, such as Trp53, that their symbols would not lead to."""
+    reference = pathdistill.load_reference()
+    mouse = sorted(reference.load(species="mouse").matcher.protein_coding)
+    matches = reference.load(None, None).matcher.match(mouse, "mouse")
+    rows = {
+        gene: model.genes.get_loc(ortholog.upper())
+        for gene, match in zip(mouse, matches, strict=True)
+        for ortholog in match.genes[:1]
+        if ortholog.upper() in model.genes and gene.upper() not in model.genes
+    }
+    return model._replace(mouse=rows)
+
+
 def _unit_rows(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.div(np.maximum(np.linalg.norm(frame, axis=1), 1e-12), axis=0)
 
@@ -54,7 +68,7 @@ def main() -> None:
     paths = sorted(path for folder in arguments.folders for path in folder.glob("*.tsv.gz"))
     if not paths:
         parser.error("The folders hold no matrix.")
-    model = learn(read_matrices(paths).values())
+    model = with_mouse(learn(read_matrices(paths).values()))
     model.save(arguments.output)
     print(f"{arguments.output}: {len(model.genes):,} genes, from {len(paths)} matrices.")
 

@@ -162,7 +162,7 @@ def test_a_pathway_with_no_list_gene_is_found_explained_and_grouped():
     assert "left out 1 pathway" in notes
     grouped = pathdistill.network_enrich(*inputs, concepts=True, **options)
     assert grouped.concept.tolist() == [1, 1]
-    assert set(grouped.concept_name) == {"Partners of near"}
+    assert set(grouped.concept_name) == {"near"}
 
 
 def test_repeated_reversed_and_self_edges_change_nothing():

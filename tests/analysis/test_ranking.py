@@ -58,7 +58,8 @@ def test_the_network_score_equals_a_literal_one(options):
     correlation = min(2 * len(neighbours) / len(pairs), 0.5)
     inflation = 1 + correlation * np.maximum(together, 0) / (centred**2).sum().values
     np.testing.assert_allclose(table.score, z / np.sqrt(inflation), atol=1e-3)
-    np.testing.assert_allclose(table.p_value, stats.logistic.sf(table.score, scale=3**0.5 / np.pi))
+    bent = np.where(table.score > 3, 1 + table.score * 2 / 3, table.score)
+    np.testing.assert_allclose(table.p_value, stats.logistic.sf(bent, scale=3**0.5 / np.pi))
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -230,6 +231,7 @@ def test_mouse_symbols_borrow_the_model():
     correlations = loadings @ loadings.T
     assert min(correlations[0, 1], correlations[2, 3]) > 0.3 > abs(correlations[0, 2])
     np.testing.assert_array_equal(model.of([gene.title() for gene in human]), loadings)
+    np.testing.assert_array_equal(model.of(["Trp53", "H2-Ab1"]), model.of(["TP53", "HLA-DQB1"]))
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ Rows = TypeVar("Rows", Floats, Floats32)
 # benchmarks/accuracy.py measures them there, and on matrices that had no part in the choice.
 _UNKNOWN_CORRELATION = 0.03  # of two genes in a set; by the set's size, the mean is 0.02 to 0.06
 _UNKNOWN_FREEDOM = 10  # for genes that the model lacks: that guess is rough, so the tails are heavy
-_MODEL_FREEDOM = 100
+_MODEL_FREEDOM = 30  # microarrays would allow 100, but RNA-seq and proteins stray further from it
 _PRIOR_SAMPLES = 10  # beside an experiment's own samples, the model counts as this many
 _NOISE_VARIANCE = 2.0  # the variance of a table's z-scores is below this in 98% of shuffles
 

@@ -1,8 +1,10 @@
 """The null of the network test: lists drawn without replacement, class by class."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -10,6 +12,8 @@ from pathdistill.methods import counting, tails
 from pathdistill.methods.arrays import Floats, Floats32, Ints, Mask, Sets
 from pathdistill.methods.fisher import log_choose
 from pathdistill.methods.threads import in_threads
+
+Keep: TypeAlias = Callable[[str, Callable[[], Any]], Any]
 
 # A list could hold most of a smaller class, which leaves nothing to draw. A larger one would merge
 # the greatest hubs with genes of a quarter their degree, and hub-leaning lists would look enriched.
@@ -74,9 +78,33 @@ class Null:
     histograms: Floats32  # class by pathway by `tails.NODES`, of (influence - floor) / range
 
     @classmethod
-    def build(cls, influence: Floats32, columns: Ints, candidates: Ints, classes: Ints) -> "Null":
+    def build(
+        cls,
+        influence: Floats32,
+        columns: Ints,
+        candidates: Ints,
+        classes: Ints,
+        keep: Keep | None = None,
+    ) -> "Null":
+        """`keep` takes an array's name and the way to make it, and may have it stored."""
         class_of = np.full(len(influence), -1)
         class_of[candidates] = classes
+        work = cache(lambda: cls._summarise(influence, columns, candidates, classes))
+        keep = keep or (lambda name, make: make())
+        moments, histograms = (
+            keep("moments", lambda: work()[0]),
+            keep("histograms", lambda: work()[1]),
+        )
+        means, variances, floors = np.split(moments[:-1], 3)
+        sizes = np.bincount(classes)
+        return cls(
+            influence, columns, class_of, sizes, means, variances, floors, moments[-1], histograms
+        )
+
+    @staticmethod
+    def _summarise(
+        influence: Floats32, columns: Ints, candidates: Ints, classes: Ints
+    ) -> tuple[Floats, Floats32]:
         sizes = np.bincount(classes)
         means, variances, floors = np.empty((3, len(sizes), len(columns)))
         ranges = np.empty(len(columns))
@@ -99,9 +127,7 @@ class Null:
 
         by_class = candidates[np.argsort(classes, kind="stable")]
         list(in_threads(summarise, range(0, len(columns), _PATHWAYS_AT_ONCE)))
-        return cls(
-            influence, columns, class_of, sizes, means, variances, floors, ranges, histograms
-        )
+        return np.vstack([means, variances, floors, ranges]), histograms
 
     def draws_like(self, genes: Ints) -> Ints:
         """How many genes the null draws from each class."""

@@ -8,9 +8,11 @@ from pathdistill.methods.arrays import Floats, Floats32, Ints, Sets
 from pathdistill.methods.directional import by_rank
 from pathdistill.methods.threads import in_threads
 
-# A gene's correlations with all its neighbours add up to this. It is the one fitted number of the
-# test, chosen on expression data with shuffled sample labels, where nothing should be found.
+# A gene's correlations with all its neighbours add up to this. Like the two numbers of the far
+# tail, it was chosen on expression data with shuffled labels, where nothing should be found.
 NEIGHBOUR_CORRELATION = 2.0
+_FAR_Z = 3
+_FAR_SLOPE = 2 / 3
 
 _NEAR = 0.02  # a gene is named as a driver only if this much of its walk ends in the pathway
 _LEAST_VARIANCE = 1e-5  # of the sum of squares; less is the rounding of float32 sums
@@ -93,6 +95,15 @@ def inflation(influence: Floats32, network: Sets) -> Floats:
         list(in_threads(block, range(0, influence.shape[1], _PATHWAYS_AT_ONCE)))
     )
     return 1 + correlation * np.maximum(ratios, 0)
+
+
+def modelled_log_tail(z: Floats) -> Floats:
+    """For a z whose variance comes from the network, not from samples.
+
+    Far out, a score comes from one module of genes that moved together. Its strengths then follow
+    the square of one number, whose tail falls more slowly.
+    """
+    return log_tail(np.minimum(z, _FAR_Z + _FAR_SLOPE * (z - _FAR_Z)))
 
 
 def log_tail(z: Floats) -> Floats:

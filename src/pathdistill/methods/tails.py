@@ -28,7 +28,11 @@ _BINS = 159  # gives steps of 1% near the top, and 160 nodes, which the saddlepo
 
 def _place(values: NDArray[Any]) -> NDArray[Any]:
     """Where values from 0 to 1 fall among the nodes: fine near 0, where most lie, and near 1."""
-    return (np.sqrt(np.sqrt(values)) + values) * (_BINS / 2)
+    places = np.sqrt(values)
+    np.sqrt(places, out=places)
+    places += values
+    places *= _BINS / 2
+    return places
 
 
 _GRID = np.linspace(0, 1, 100_001) ** 4
@@ -95,9 +99,9 @@ def summarise(values: Floats32) -> tuple[Floats, Floats, Floats]:
     """Each column's mean, variance and histogram."""
     exact = values.astype(np.float64)
     counts = histograms(values, exact, np.arange(values.shape[1]), values.shape[1])
-    mean = exact.mean(axis=0)
-    exact -= mean
-    return mean, np.einsum("gp,gp->p", exact, exact) / len(values), counts
+    mean = np.einsum("gp->p", exact) / len(values)
+    squares = np.einsum("gp,gp->p", exact, exact) / len(values)
+    return mean, np.maximum(squares - mean**2, 0), counts
 
 
 def histograms(

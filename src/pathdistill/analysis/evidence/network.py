@@ -28,12 +28,7 @@ _LONG_LIST = 100
 
 
 class TestTable(NamedTuple):
-    """A table of tests, with the evidence that each gene gives for each significant row."""
-
     table: pa.Table
-    evidence: Floats32
-    drivers: Sets  # of those rows, as columns of the evidence
-    gene_names: pa.Array  # of the columns
     null: str = ""  # what was allowed for besides degree, in words
 
 
@@ -85,7 +80,7 @@ def network_test(context: Context, gene_list: GeneList) -> TestTable:
             "links": pa.array(links, TEXT),
         },
     )
-    evidence, passed = contributions[:, ranked.order[hits]].T, np.zeros(len(rows), bool)
+    passed = np.zeros(len(rows), bool)
     passed[ranked.order[hits]] = True
     neighbours = _neighbour_columns(
         null, nodes, members, contributions, gene_names, passed, settings
@@ -95,7 +90,7 @@ def network_test(context: Context, gene_list: GeneList) -> TestTable:
     words = ""
     if strata := foreground.strata:
         words = f"genes drawn within classes of abundance ({strata.abundance.rule})"
-    return TestTable(table, evidence, drivers.take(hits), gene_names, words)
+    return TestTable(table, words)
 
 
 def _neighbour_columns(

@@ -1,8 +1,9 @@
 """The universe of a test: a background, and the pathways that are tested against it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,8 +19,11 @@ from pathdistill.methods.arrays import Floats, Ints, Mask, Sets
 from pathdistill.methods.null import Null, degree_classes
 from pathdistill.progress import Progress
 from pathdistill.reference.atlas import Atlas
+from pathdistill.store import cache
 from pathdistill.wording import count, sample
 
+_GENOME = 0.97  # of the network's genes
+_WORTH_STORING = 10**7  # cells of influence
 _NETWORK_CLASSES = 4, 1000  # of abundance, at most, and their genes; each is split by degree again
 
 
@@ -147,7 +151,18 @@ class Universe:
             if settings.null == "degree":
                 classes = degree_classes(degrees, classes)
             influence = self.atlas.influence(settings.restart, progress)
-            return Null.build(influence, self.tested[self.in_network], candidates, classes), strata
+            columns = self.tested[self.in_network]
+
+            def stored(name: str, make: Callable[[], Any]) -> Any:
+                graph, pathways = network.graph, self.atlas.pathway_nodes
+                sets = graph.starts, graph.members, pathways.starts, pathways.members
+                key = cache.digest(*sets, settings.restart, columns, candidates, classes)
+                return cache.cached(f"null-{name}-{key}", make, progress)
+
+            # The genome is the background of many runs, and a table's genes of few.
+            is_genome = strata is None and len(candidates) > _GENOME * len(influence)
+            keep = stored if is_genome and influence.size > _WORTH_STORING else None
+            return Null.build(influence, columns, candidates, classes, keep), strata
 
         key = settings.restart, settings.null, strata and id(strata.abundance.levels)
         return self._nulls.get(key, build)[0]

@@ -31,8 +31,6 @@ class Findings(NamedTuple):
     ways: Ints  # 1 for up, -1 for down and 0 for both
     up_share: Floats
     drivers: Sets
-    near: Sets  # all the genes that give evidence
-    evidence: Floats32  # what each of `near.members` gives
     null: str  # in words
 
 
@@ -87,8 +85,6 @@ class Tester:
             ways,
             _up_share(sets, np.abs(weights), values),
             main_members(near, evidence),
-            near,
-            evidence,
             null,
         )
 
@@ -116,7 +112,7 @@ class Tester:
             null += " within subjects or batches" if samples.design.blocks.any() else ""
         else:
             z = sums.z / np.sqrt(atlas.inflation(restart, context.progress))
-            log_p = ranked.log_tail(z)
+            log_p = ranked.modelled_log_tail(z)
             null = "genes shuffled, allowing for correlation between network neighbours"
             if samples:
                 others = count(len(samples.others), "other labelling")
@@ -128,10 +124,10 @@ class Tester:
         rises = np.where(np.isnan(up_share), leaning >= 0, up_share >= 0.5)
         rows = universe.tested[universe.in_network]
         near = Sets(sums.near.starts, places[sums.near.members], len(self.genes))
-        near, evidence = take_weighted(near, sums.evidence, rows)
+        near, evidence = _take_weighted(near, sums.evidence, rows)
         drivers = main_members(near, evidence)
         found = log_p[rows], {"score": z[rows]}, np.where(rises[rows], 1, -1), up_share[rows]
-        return Findings(rows, *found, drivers, near, evidence, null)
+        return Findings(rows, *found, drivers, null)
 
     def gsea(self) -> Findings:
         settings, universe = self.context.settings, self.context.universe(self.measured)
@@ -149,8 +145,6 @@ class Tester:
             np.where(result.enrichment >= 0, 1, -1),
             _up_share(edges, evidence, self.statistics),
             edges,
-            edges,
-            evidence,
             "genes shuffled, which ignores their correlation",
         )
 
@@ -190,7 +184,7 @@ class Tester:
         return directional.noise_share(z if ranking.signed else np.concatenate([z, -z]))
 
 
-def take_weighted(sets: Sets, weights: Floats32, indices: Ints) -> tuple[Sets, Floats32]:
+def _take_weighted(sets: Sets, weights: Floats32, indices: Ints) -> tuple[Sets, Floats32]:
     """Some of the sets, with the weights of their members."""
     places = Sets(sets.starts, np.arange(len(weights)), len(weights)).take(indices)
     return Sets(places.starts, sets.members[places.members], sets.width), weights[places.members]

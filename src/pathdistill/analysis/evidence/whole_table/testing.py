@@ -6,12 +6,11 @@ import numpy as np
 import pyarrow as pa
 
 from pathdistill.analysis.columns import TEXT, joined, repeated, significance_columns, test_table
-from pathdistill.analysis.evidence.whole_table.parts import Findings, Tester, take_weighted
+from pathdistill.analysis.evidence.whole_table.parts import Findings, Tester
 from pathdistill.analysis.experiment.context import Context
 from pathdistill.analysis.experiment.whole_table import WholeTable as WholeTable
 from pathdistill.errors import InputError
 from pathdistill.methods import combination
-from pathdistill.methods.arrays import Floats32, Sets
 from pathdistill.methods.significance import rank_tests
 
 # A finding of the network test has a direction only if this share of its evidence goes that way.
@@ -23,13 +22,6 @@ class RankTest(NamedTuple):
     genes: int
     statistic: str
     null: str
-    near: Sets  # by significant row, the genes that give evidence
-    weights: Floats32  # what each of `near.members` gives
-
-    @property
-    def evidence(self) -> Floats32:
-        """Significant rows by genes. It can be large, so it is made only when asked for."""
-        return self.near.dense(self.weights, np.arange(len(self.near)))
 
 
 def rank_test(context: Context, whole_table: WholeTable) -> RankTest:
@@ -61,11 +53,10 @@ def rank_test(context: Context, whole_table: WholeTable) -> RankTest:
     table = table.append_column("contrast", repeated(ranking.contrast, len(table)))
     for name, values in extra.items():
         table = table.append_column(name, values.take(order))
-    hits = take_weighted(found.near, found.evidence, order[significance["significant"]])
     null = found.null
     if ranking.abundance and method != "gsea" and (last := tester.classes().max()):
         null = f"within {last + 1} classes of abundance ({ranking.abundance.rule}): {null}"
-    return RankTest(table, len(tester.genes), ranking.rule.removesuffix("."), null, *hits)
+    return RankTest(table, len(tester.genes), ranking.rule.removesuffix("."), null)
 
 
 def _combined(tester: Tester) -> tuple[Findings, dict[str, pa.Array]]:
@@ -88,7 +79,6 @@ def _combined(tester: Tester) -> tuple[Findings, dict[str, pa.Array]]:
     chosen = np.arange(len(own.rows))
     chosen[both[wins]] = len(own.rows) + twins[wins]
     mixed = np.maximum(network.up_share, 1 - network.up_share) < _ONE_WAY
-    evidence = np.concatenate([own.evidence, network.evidence])
     found = Findings(
         own.rows,
         log_p,
@@ -96,7 +86,6 @@ def _combined(tester: Tester) -> tuple[Findings, dict[str, pa.Array]]:
         np.concatenate([own.ways, np.where(mixed, 0, network.ways)])[chosen],
         np.concatenate([own.up_share, network.up_share])[chosen],
         own.drivers.followed_by(network.drivers).take(chosen),
-        *take_weighted(own.near.followed_by(network.near), evidence, chosen),
         f"for the {own_name} test, {own.null}; for the network test, {network.null}",
     )
     names = pa.array([own_name, "network"], TEXT)
