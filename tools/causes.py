@@ -2,6 +2,7 @@
 
 causes.tsv, which is model-labelled, says what makes up each cause:
 
+name          nothing, for a response that follows too many causes to point at one
 follows       sets whose genes it raises. A name without _UP or _DN stands for both halves
 opposes       the same, for sets whose genes it lowers, such as those raised by its inhibitor
 main_targets  its best-known targets, as a model recalled them from the literature
@@ -101,7 +102,7 @@ def in_other(footprint: Footprint, orthologs: Callable[[int], set[int]]) -> Foot
 
 
 def footprint_table(found: Iterable[Footprint]) -> pa.Table:
-    by_name = {each.cause["name"]: each for each in found}
+    by_name = {each.cause["name"]: each for each in found if each.cause["name"]}
     pairs = [
         {"source": name, "target": gene, "weight": rounded}
         for name, each in by_name.items()

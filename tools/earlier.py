@@ -6,6 +6,8 @@ Usage: python -m tools.earlier DATA_FOLDER_OF_THAT_VERSION
 import sys
 from pathlib import Path
 
+import pyarrow as pa
+
 from pathdistill.store import installed
 from pathdistill.store.release import EarlierRelease, StoredRelease, content_checksum, write_release
 
@@ -15,10 +17,16 @@ def keep_differences(old: StoredRelease, target: Path) -> None:
     now, table = StoredRelease.open(installed.embedded_file(old.release.name)), old.read()
     same = {row["pathway_id"]: row for row in now.read().to_pylist()}
     differs = [row != same.get(row["pathway_id"]) for row in table.to_pylist()]
-    write_release(target, old.release, table.filter(differs))
+    added = [
+        same[each] | {"genes": []} for each in sorted(same.keys() - table["pathway_id"].to_pylist())
+    ]
+    rows = pa.concat_tables([table.filter(differs), pa.Table.from_pylist(added, table.schema)])
+    write_release(target, old.release, rows)
     if content_checksum(EarlierRelease(old.release, target, now).read()) != old.release.checksum:
         target.unlink()
-        sys.exit(f"{old.release.name} has new sets, so list {old.release.pin} as once embedded.")
+        sys.exit(
+            f"{old.release.name} cannot be rebuilt, so list {old.release.pin} as once embedded."
+        )
 
 
 if __name__ == "__main__":

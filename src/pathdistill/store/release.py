@@ -116,14 +116,18 @@ class StoredRelease:
 
 @dataclass(frozen=True)
 class EarlierRelease(StoredRelease):
-    """Sets that an earlier version embedded. `path` holds only those that differ from `later`'s."""
+    """Sets that an earlier version embedded. `path` holds only those that differ from `later`'s,
+    and without genes those that it did not have."""
 
     later: StoredRelease
 
     def read(self, columns: list[str] | None = None) -> pa.Table:
         own, later = super().read(), self.later.read()
         same = later.filter(pc.invert(pc.is_in(later["pathway_id"], own["pathway_id"])))
-        whole = pa.concat_tables([own, same]).sort_by("pathway_id").combine_chunks()
+        whole = pa.concat_tables(
+            [own.filter(pc.list_value_length(own["genes"]).cast("bool")), same]
+        )
+        whole = whole.sort_by("pathway_id").combine_chunks()
         return whole.select(columns) if columns else whole
 
 

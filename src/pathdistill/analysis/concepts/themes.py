@@ -197,4 +197,4 @@ def _strengths(hits: pa.Table) -> Floats:
 
 
 def _may_name(hits: pa.Table) -> Mask:
-    return are_believable(hits["pathway_id"].to_pylist(), _strengths(hits))
+    return are_believable(hits, _strengths(hits))

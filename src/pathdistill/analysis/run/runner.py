@@ -37,6 +37,7 @@ ANALYSES = {
     "footprints": Analysis("origin"),
     "summary": Analysis(options=_OF_ALL),
     "members": Analysis(options=_OF_ALL),
+    "cell_types": Analysis(),
     "concepts": Analysis(options=_OF_CONCEPTS),
     "left_over": Analysis(options=_OF_CONCEPTS),
     "consolidations": Analysis(options=_OF_CONCEPTS),

@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from pathdistill.analysis.concepts import groupings, tables
+from pathdistill.analysis.concepts.cell_types import cell_type_of
 from pathdistill.analysis.concepts.completion import completed
 from pathdistill.analysis.concepts.concept import Concept, Evidence, Test
 from pathdistill.analysis.evidence.causes import Causes, find_causes
@@ -144,6 +145,11 @@ class ListSteps:
         effects = self.gene_list.effects
         effects = pd.Series(np.nan, []) if effects is None else effects
         return tables.members(self.answer()[0], effects.reindex(self._strengths().index))
+
+    def cell_types(self) -> pa.Table | None:
+        if self.gene_list.kind != "markers" or self.gene_list.direction == "down":
+            return None
+        return cell_type_of(self.enrichment().table, self._strengths())
 
     def concepts(self) -> pa.Table:
         return tables.overlap_rows(*self.by_overlap())
