@@ -18,7 +18,7 @@ PACKAGE = Path(pathdistill.__file__).parent
 def test_every_option_is_read_by_one_part_and_has_a_flag():
     read = [each.name for part in (Settings, ReadOptions) for each in fields(part)]
     loaded = inspect.signature(pathdistill.load_reference).parameters
-    assert {*read, *loaded} - {"by_z", "pins"} == OPTIONS.keys()
+    assert {*read, *loaded, "contrast", "regulons"} - {"by_z", "pins"} == OPTIONS.keys()
     assert OPTIONS.keys() <= {parameter.name for parameter in run.params}
 
 

@@ -7,16 +7,16 @@ from pathdistill._version import __version__
 from pathdistill.errors import InputError, InputWarning
 
 if TYPE_CHECKING:
-    from pathdistill.api import (
+    from pathdistill.api.results import distill, run
+    from pathdistill.api.tables import (
         causes,
         cluster_pathways,
         consolidate,
-        distill,
         enrich,
         match_genes,
         network_enrich,
         rank_enrich,
-        run,
+        sample_scores,
     )
     from pathdistill.batch.folder import load_batch
     from pathdistill.batch.running import run_batch
@@ -44,10 +44,19 @@ __all__ = [
     "repeat",
     "run",
     "run_batch",
+    "sample_scores",
 ]
 
 # Searched in this order when a name is first used, so that `--help` need not wait for pandas.
-_MODULES = ("reference.loading", "api", "result", "repeating", "batch.folder", "batch.running")
+_MODULES = (
+    "reference.loading",
+    "api.tables",
+    "api.results",
+    "result",
+    "repeating",
+    "batch.folder",
+    "batch.running",
+)
 
 
 def __getattr__(name: str) -> Any:

@@ -1,4 +1,4 @@
-"""The one error that users are expected to meet."""
+"""The one error and the one warning that users are expected to meet."""
 
 
 class InputError(ValueError):
@@ -7,3 +7,9 @@ class InputError(ValueError):
 
 class InputWarning(UserWarning):
     """Something about the input changes the result, such as entries that were not recognised."""
+
+
+class Caution(str):
+    """A note on something that changes the result. Python's users are warned of it."""
+
+    __slots__ = ()

@@ -10,7 +10,7 @@ from typing import Any
 from pathdistill._version import __version__
 from pathdistill.analysis.run.private_paths import remembered_location
 from pathdistill.analysis.run.provenance import RECORD_FORMAT
-from pathdistill.api import run
+from pathdistill.api.results import run
 from pathdistill.errors import InputError
 from pathdistill.progress import Progress, silent
 from pathdistill.reference.loading import load_reference
@@ -40,7 +40,7 @@ def repeat(record: str | os.PathLike[str], *, progress: Progress = silent, **mov
                 f"{path} was written by pathdistill {earlier['version']}, which did not record all "
                 "its settings. Install that version to repeat it, or run the analysis anew."
             )
-        if earlier["background"] is None:
+        if earlier["background"] is None and earlier["lists"][0].get("kind") != "samples":
             raise InputError(f"{path} is of a whole-table test alone. Use `pathdistill rank`.")
         options, pins = dict(earlier["options"]), [release["pin"] for release in earlier["data"]]
         inputs = _inputs(earlier, _named_inputs(earlier) | moved, path.absolute().parent)

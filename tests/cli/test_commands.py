@@ -11,6 +11,8 @@ import pytest
 import pathdistill
 from pathdistill.analysis.run import pipeline
 from tests.cases import P53_TARGETS, genes
+from tests.outputs import samples
+from tests.web.gestures import passing
 
 AS_IS = ["--gmt", "sets.gmt", "--ids", "as-is", "--background", "background.txt"]
 
@@ -68,9 +70,8 @@ def test_the_example_fits_a_screen_and_needs_no_connection(command, monkeypatch)
     done = command("run", "--example", "-o", "out")
     assert done.status == 0
     assert len(done.out.splitlines()) <= 30
-    assert "p53" in next(line for line in done.out.splitlines() if line.startswith("1 "))
-    [added] = re.findall(r"Found only by the network.*\n(.*)", done.out)
-    assert "p53" in added and "#1" in added
+    assert re.search(r"Likely cause: p53.*\n1 +p53[^\n]*network.*in no concept", done.out, re.S)
+    assert "Warning" not in done.err
     tables = {f"{name}.tsv" for name in ("genes", "enrichment", "concepts", "network", "clusters")}
     assert tables | {"report.html", "results.xlsx", "run.json"} <= {
         path.name for path in Path("out").iterdir()
@@ -172,3 +173,26 @@ def test_enrich_starts_without_the_heavy_libraries_and_minds_a_closed_pipe():
     process = subprocess.Popen([sys.executable, "-m", "pathdistill", "enrich", "-"], **pipes)
     process.stdout.close()
     assert b"Error" not in process.communicate(b"TP53 MDM2")[1]
+
+
+def test_a_matrix_alone_gives_its_samples_scores(command):
+    samples.matrix().to_csv("matrix.tsv", sep="\t", index_label="gene")
+    Path("sets.gmt").write_bytes(samples.gmt(samples.SETS).data)
+    own = ["--gmt", "sets.gmt", "--ids", "as-is"]
+    done = command("run", "--matrix", "matrix.tsv", *own, "-o", "out")
+    assert (done.status, "12 samples" in done.out, "Highest in" in done.out) == (0, True, True)
+    saved = pd.read_table("out/sample_scores.tsv").iloc[:, 2:]
+    pd.testing.assert_frame_equal(command("samples", "matrix.tsv", *own).table.iloc[:, 2:], saved)
+    assert command("run", "--repeat", "out/run.json", "-o", "again").status == 0
+
+
+def test_a_column_can_be_named_for_one_file(command, made_up):
+    for name in ("a.csv", "b=1.csv"):
+        passing(30, 10).to_csv(name, index=False)
+    done = command("genes", "a.csv", "./b=1.csv", *AS_IS, "--p-column", "./b=1.csv=pvalue")
+    assert done.table.groupby("list").size().to_dict() == {"a": 10, "b=1": 30}
+
+
+def test_the_help_shows_the_options_in_use_and_others_get_a_note(command, made_up):
+    assert "--max-p" in (shown := command("enrich", "--help").out) and "--restart" not in shown
+    assert "--restart has no effect" in command("enrich", made_up, *AS_IS, "--restart", "0.3").err

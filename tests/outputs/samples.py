@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.stats import false_discovery_control, norm
 
 import pathdistill
-from pathdistill.api import rank_result
+from pathdistill.api.results import rank_result
 from pathdistill.inputs.query import Upload
 from pathdistill.store.installed import EXAMPLE
 

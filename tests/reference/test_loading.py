@@ -23,8 +23,8 @@ MOUSE_P53 = ["Mdm2", "Cdkn1a", "Bax", "Ddb2", "Gadd45a", "Trp53"]
 def test_one_reference_serves_each_organism_with_its_own_data(reference):
     human, mouse = reference.load(), reference.load(species="Mus musculus")
     assert (human.species, mouse.species) == ("human", "mouse")
-    assert human.atlas.sources == {"go-bp", "pid", "reactome", "wikipathways"}
-    assert mouse.atlas.sources == {"go-bp", "reactome", "wikipathways"}
+    both = {"go-bp", "go-cc", "reactome", "wikipathways", "hallmark", "cell-types", "responses"}
+    assert (human.atlas.sources, mouse.atlas.sources) == (both | {"pid"}, both)
     assert {release.species for release in mouse.releases} == {"mouse"}
     assert (human.gene_ids(["TP53"]), mouse.gene_ids(["Trp53"])) == (["HGNC:11998"], ["MGI:98834"])
     assert reference.load(species="10090") is mouse
@@ -36,20 +36,6 @@ def test_a_mouse_list_needs_no_option_and_keeps_its_symbols(reference):
     assert best["name"] == "Lactation" and "Csn2" in best.genes
     mapped = pathdistill.enrich(MOUSE_P53, orthologs=True, reference=reference)
     assert set(mapped.genes[0].split(";")) <= set(P53)
-
-
-def test_the_vocabulary_is_what_is_not_tested(reference):
-    data = reference.load()
-    assert data.vocabulary.sources == {"cell-types", "go-cc", "go-mf", "hallmark"}
-    assert {release.name for release in data.vocabulary_releases} == data.vocabulary.sources
-    assert data.vocabulary.symbols is data.atlas.symbols
-    assert reference.load("as-is").vocabulary is None
-
-
-def test_the_pins_of_a_record_fix_the_vocabulary():
-    pins = [installed.find(name).release.pin for name in ("genes", "pid", "hallmark")]
-    assert pathdistill.load_reference("pid", pins=pins).load().vocabulary.sources == {"hallmark"}
-    assert pathdistill.load_reference("pid", pins=pins[:2]).load().vocabulary is None
 
 
 def test_pooling_in_arrays_agrees_with_pooling_one_by_one():

@@ -20,6 +20,7 @@ from tests.outputs.browser import (
     rename_first_concept,
 )
 from tests.web import slow_work
+from tests.web.gestures import DROP_BESIDE, passing, workbook
 
 HITS = "\n".join(samples.HITS)
 
@@ -47,7 +48,8 @@ def unfold(app):
 
 
 def choose(app, field, name, text):
-    file = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+    data = text if isinstance(text, bytes) else text.encode()
+    file = {"name": name, "mimeType": "text/plain", "buffer": data}
     app.set_input_files(f"[data-files={field}] input[type=file]", file)
 
 
@@ -73,7 +75,7 @@ def test_the_example_by_keyboard(app):
 
 def test_the_form_has_every_option_as_it_is_defined(app):
     for option in OPTIONS.values():
-        if option.name not in ("sources", "gmt", "jobs"):
+        if option.name not in ("sources", "gmt", "jobs") and not option.is_by_input:
             field = app.locator("label", has=app.locator(f"[name={option.name}]"))
             assert field.text_content().strip().startswith(option.label)
     assert app.get_attribute("[name=max_size]", "placeholder") == str(OPTIONS["max_size"].default)
@@ -154,7 +156,6 @@ def test_the_preview_shows_the_columns_and_can_change_them(small):
     menu = small.locator("#reading").get_by_label(OPTIONS["p_column"].label)
     assert menu.input_value() == "padj"
     menu.select_option("pvalue")
-    assert small.input_value("[name=p_column]") == "pvalue"
     small.locator("#reading .notes").get_by_text("pvalue").first.wait_for()
 
 
@@ -259,3 +260,160 @@ def test_the_api_docs_need_nothing_from_outside_and_back_keeps_the_form(small):
     small.go_back()
     small.get_by_text("40 matched").wait_for()
     assert small.input_value("[name=ids]") == "as-is"
+
+
+def menu(app, file, option):
+    return app.locator(f"#reading:not(.stale) [data-file='{file}'] [data-option={option}]")
+
+
+def lists_read(app):
+    return app.locator("#reading:not(.stale) > p").first.inner_text()
+
+
+def test_a_choice_belongs_to_its_file_and_goes_with_it(small):
+    text = passing(30, 10).to_csv(index=False)
+    for name in ("a.csv", "a.csv"):
+        choose(small, "genes", name, text)
+    menu(small, "a (2)", "p_column").select_option("pvalue")
+    assert lists_read(small).endswith("a (10 genes), a (2) (30 genes)")
+    small.reload()
+    assert menu(small, "a (2)", "p_column").input_value() == "pvalue"
+    run(small)
+    record = json.loads(download(small, "run.json"))
+    assert record["options"]["p_column"] == {"a": None, "a (2)": "pvalue"}
+
+    small.get_by_role("button", name="Edit the input").click()
+    small.locator("[data-files=genes]").get_by_role("button", name="Remove").last.click()
+    choose(small, "genes", "b.csv", text)
+    assert lists_read(small).endswith("a (10 genes), b (10 genes)")
+
+
+def test_a_choice_for_pasted_text_does_not_outlive_it(small):
+    table = passing(30, 10)
+    small.fill("#genes", table.to_csv(index=False))
+    menu(small, "pasted genes", "p_column").select_option("pvalue")
+    assert lists_read(small) == "30 entries"
+    small.fill("#genes", table.to_csv(index=False, sep="\t"))
+    assert lists_read(small) == "10 entries"
+
+
+def test_an_error_leaves_the_menus_that_mend_it(small):
+    book = workbook(early=passing(30, 10), late=passing(40, 20))
+    choose(small, "genes", "days.xlsx", book)
+    small.locator("#reading .notice").get_by_role("button", name="Sheet").click()
+    assert small.evaluate("document.activeElement.dataset.option") == "sheet"
+    menu(small, "days", "sheet").select_option("late")
+    assert lists_read(small) == "20 entries"
+    menu(small, "days", "p_column").select_option("gene")
+    assert "is not a number" in lists_read(small)
+    menu(small, "days", "p_column").select_option("pvalue")
+    assert lists_read(small) == "40 entries"
+    menu(small, "days", "sheet").select_option("early")
+    assert lists_read(small) == "10 entries"
+
+
+def test_no_passing_row_is_not_blamed_on_the_identifiers(small):
+    choose(small, "genes", "flat.csv", passing(30, 0).to_csv(index=False))
+    menu(small, "flat", "p_column").wait_for()
+    text = small.inner_text("#reading")
+    assert "None of its rows passes" in text
+    assert "recognised" not in text and "pathdistill rank" not in text
+    small.get_by_role("button", name="Only the whole-table test").click()
+    assert small.evaluate("document.activeElement.name") == "analyses"
+
+
+def test_entries_are_mended_whatever_stands_around_them(app):
+    app.fill("#genes", "# \U0001f9ec\n[\u201cP21\u201d, TP53, P21-ARC, MDM2, BAX, NOTAGENE]")
+    app.get_by_role("button", name="Use CDKN1A").click()
+    app.locator("#reading:not(.stale) .mend li", has_text="NOTAGENE").get_by_role("button").click()
+    app.keyboard.type("DDB2")
+    assert app.input_value("#genes").endswith(
+        "[\u201cCDKN1A\u201d, TP53, P21-ARC, MDM2, BAX, DDB2]"
+    )
+
+
+def test_edit_the_input_can_be_undone_for_the_whole_form(small):
+    small.fill("#genes", HITS)
+    run(small)
+    small.go_back()
+    small.fill("#background", "G1\nG2")
+    small.fill("[name=alpha]", "0.2")
+    small.go_forward()
+    small.get_by_role("button", name="Edit the input").click()
+    assert small.input_value("[name=alpha]") == ""
+    small.fill("[name=min_size]", "3")
+    small.reload()
+    undo = small.get_by_role("button", name="bring back the whole form")
+    undo.click()
+    assert [small.input_value(each) for each in ("#background", "[name=alpha]")] == [
+        "G1\nG2",
+        "0.2",
+    ]
+    undo.click()
+    assert small.input_value("[name=min_size]") == "3"
+
+
+def test_back_during_a_run_keeps_it_in_sight(small):
+    small.fill("#genes", HITS)
+    for seed in (slow_work.ENDLESS, slow_work.UNTIL_RELEASED):
+        small.fill("[name=seed]", str(seed))
+        small.click("#run")
+        small.get_by_text("Thinking…").wait_for()
+        small.go_back()
+        small.wait_for_function("!location.hash.includes('analysis')")
+        small.get_by_text("Thinking…").wait_for()
+        if seed == slow_work.ENDLESS:
+            small.click("#cancel")
+            small.get_by_text("Cancelled.").wait_for()
+    slow_work.release()
+    small.get_by_role("button", name="Show the result").click()
+    assert result(small)
+
+
+def test_a_file_that_is_dropped_beside_a_card_goes_to_the_nearest(app):
+    unfold(app)
+    for field in ("genes", "background"):
+        assert app.evaluate(DROP_BESIDE, field)
+        assert app.inner_text(f"[data-files={field}] .tag").startswith("dropped.txt")
+
+
+def test_the_ticked_collections_are_those_that_are_tested(app):
+    def ticked():
+        app.locator("#reading:not(.stale) .tag.matched").wait_for()
+        return set(app.locator("#sources :checked").evaluate_all("all => all.map((b) => b.value)"))
+
+    app.fill("#genes", "TP53 MDM2 BAX")
+    assert "pid" in ticked()
+    app.fill("#genes", "Trp53 Mdm2 Cdkn1a Bax Ccng1 Sesn2 Trp53inp1")
+    usual = ticked()
+    assert "pid" not in usual
+    app.uncheck("#sources [value=go-bp]")
+    app.check("#sources [value=go-mf]")
+    assert ticked() == usual - {"go-bp"} | {"go-mf"}
+    with app.expect_request("**/api/genes*") as sent:
+        app.fill("[name=alpha]", "0.1")
+    assert sent.value.post_data_json["sources"] == ["-go-bp", "+go-mf"]
+
+
+def test_regulons_and_the_contrast_have_controls(small):
+    choose(small, "genes", "treated.csv", samples.result_table().data.decode())
+    rows = "".join(f"Mine,{gene},1\n" for gene in samples.HITS)
+    choose(small, "regulons", "regulons.csv", f"source,target,weight\n{rows}")
+    small.fill("[name=contrast]", "drug against none")
+    run(small)
+    assert "drug against none" in small.inner_text("#report")
+    assert b"Mine\t" in download(small, "causes.tsv")
+
+
+def test_a_matrix_alone_gives_each_sample_its_scores(small):
+    small.fill("#background", "")
+    choose(small, "matrix", "matrix.tsv", samples.matrix().to_csv(sep="\t", index_label="gene"))
+    small.get_by_text("in 12 samples").wait_for()
+    run(small)
+    assert b"case5" in download(small, "sample_scores.tsv")
+
+
+def test_another_tools_terms_are_distilled(app):
+    app.fill("#genes", "Term\tP-value\tGenes\nsugar\t1e-9\tA;B;C;D\nmore sugar\t1e-7\tA;B;C")
+    app.get_by_text("2 enriched terms").wait_for()
+    assert "sugar" in run(app)

@@ -6,8 +6,11 @@ import shutil
 import pytest
 from PIL import Image
 
+from pathdistill.web import library
 from tests.cases import P53_TARGETS
 from tests.outputs import samples
+from tests.web import slow_work
+from tests.web.gestures import DROP_BESIDE, passing, workbook
 
 # Firefox would otherwise call home as it starts.
 QUIET = {
@@ -107,3 +110,65 @@ def test_the_app_keeps_its_input_and_result_through_a_reload(firefox, client, tm
     assert firefox.all("#report h1")[0].text == "Targets of p53"
     firefox.press("Edit the input")
     assert firefox.all("#genes")[0].get_property("value").split() == list(P53_TARGETS)
+
+
+@pytest.fixture
+def app(firefox, client):
+    firefox.driver.get(str(client.base_url))
+    firefox.driver.execute_script("sessionStorage.clear()")
+    firefox.driver.refresh()
+    firefox.all("#sources input")
+    firefox.driver.execute_script(
+        "for (const d of document.querySelectorAll('details')) d.open = 1"
+    )
+    return firefox
+
+
+def test_each_file_has_its_own_menus_even_after_an_error(app, tmp_path):
+    from selenium.webdriver.support.select import Select
+
+    def choose(file, option, value):
+        [menu] = app.all(f"#reading:not(.stale) [data-file={file}] [data-option={option}]")
+        Select(menu).select_by_visible_text(value)
+        return app.all("#reading:not(.stale) > p")[0].text
+
+    (tmp_path / "days.xlsx").write_bytes(workbook(early=passing(30, 10), late=passing(40, 20)))
+    passing(30, 10).to_csv(tmp_path / "other.csv", index=False)
+    Select(app.all("[name=ids]")[0]).select_by_value("as-is")
+    (tmp_path / "sets.gmt").write_bytes(samples.gmt(samples.SETS).data)
+    for field, name in [("gmt", "sets.gmt"), ("genes", "days.xlsx"), ("genes", "other.csv")]:
+        chooser = app.driver.find_element("css selector", f"[data-files={field}] input")
+        chooser.send_keys(str(tmp_path / name))
+    assert choose("days", "sheet", "late").endswith("days (20 genes), other (10 genes)")
+    assert choose("days", "p_column", "pvalue").endswith("days (40 genes), other (10 genes)")
+
+
+def test_mending_dropping_going_back_and_undoing(app, monkeypatch):
+    monkeypatch.setattr(library, "analyse", slow_work.analyse)
+    [genes] = app.all("#genes")
+    genes.send_keys("[\u201cP21\u201d, TP53, MDM2, BAX]")
+    app.all("#reading:not(.stale) .mend")
+    app.press("Use CDKN1A")
+    app.until(lambda: genes.get_property("value") == "[\u201cCDKN1A\u201d, TP53, MDM2, BAX]")
+
+    [seed] = app.all("[name=seed]")
+    seed.send_keys(str(slow_work.ENDLESS))
+    app.press("Run the analysis")
+    app.until(lambda: app.all("#status")[0].text == "Thinking…")
+    app.driver.back()
+    app.until(lambda: "analysis" not in app.driver.current_url)
+    app.all("#cancel")[0].click()
+    app.until(lambda: app.all("#status")[0].text == "Cancelled.")
+
+    seed.clear()
+    app.press("Run the analysis")
+    app.all("#report h1")
+    app.driver.back()
+    app.all("#background")
+    assert app.driver.execute_script(f"return ({DROP_BESIDE})('background')")
+    app.driver.forward()
+    app.all("#report h1")
+    app.press("Edit the input")
+    assert app.all("#background")
+    app.press("Undo: bring back the whole form")
+    assert app.all("[data-files=background] .tag")[0].text.startswith("dropped.txt")

@@ -5,6 +5,7 @@ import gc
 import io
 import os
 import sys
+import warnings
 
 import click
 
@@ -12,7 +13,7 @@ from pathdistill._version import __version__
 from pathdistill.cli import run, serve, tables
 from pathdistill.cli.data import data
 from pathdistill.cli.terminal import say
-from pathdistill.errors import InputError
+from pathdistill.errors import InputError, InputWarning
 
 _LARGE_BLOCK = 30_000_000
 _COMMANDS = [
@@ -23,6 +24,7 @@ _COMMANDS = [
     tables.network,
     tables.rank,
     tables.causes,
+    tables.samples,
     tables.clusters,
     tables.genes,
     run.batch,
@@ -56,7 +58,8 @@ def main(arguments: list[str] | None = None) -> None:
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
     try:
-        cli(arguments, prog_name="pathdistill")
+        with warnings.catch_warnings(action="ignore", category=InputWarning):  # Notes say the same.
+            cli(arguments, prog_name="pathdistill")
     except (InputError, OSError, MemoryError) as error:
         say(f"Error: {str(error) or 'not enough memory.'}")
         sys.exit(2 if isinstance(error, InputError) else 1)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from pathdistill.errors import InputError
-from pathdistill.options import OPTIONS, Option, Topic, as_flags
+from pathdistill.options import OPTIONS, Option, as_flags
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -33,7 +33,7 @@ hits_as_concepts = click.option(
 )
 
 
-def flag(option: Option, *other_spellings: str) -> Callable[[F], F]:
+def flag(option: Option, *other_spellings: str, hidden: bool = False) -> Callable[[F], F]:
     """The library checks the limits and fills in the default, so a flag has neither."""
     kind: dict[str, Any] = {"type": option.type if option.type in (int, float) else str}
     if option.choices:
@@ -46,29 +46,21 @@ def flag(option: Option, *other_spellings: str) -> Callable[[F], F]:
         option.flag,
         option.name,
         metavar=option.metavar,
-        multiple=option.name == "gmt",
+        multiple=option.name == "gmt" or _is_by_file(option),
+        hidden=hidden,
         help=as_flags(option.help + default),
         **kind,
     )
 
 
-def flags(*names: str) -> Callable[[F], F]:
+def flags(used: type) -> Callable[[F], F]:
+    """The help shows the options that a function uses. Any other gets the library's note."""
+
     def apply(command: F) -> F:
-        for name in reversed(names):
-            command = flag(OPTIONS[name])(command)
+        taken = {name for each in getattr(command, "__click_params__", ()) for name in each.opts}
+        for option in reversed([each for each in OPTIONS.values() if each.flag not in taken]):
+            command = flag(option, hidden=option.name not in used.__annotations__)(command)
         return command
-
-    return apply
-
-
-def analysis(*more: Topic) -> Callable[[F], F]:
-    """The flags that every analysis takes, and those of some `more` topics."""
-    left_out = {"concepts", "samples", "causes"} - set(more)
-
-    def apply(command: F) -> F:
-        taken = {each.name for each in getattr(command, "__click_params__", ())}
-        names = [n for n, each in OPTIONS.items() if each.topic not in left_out and n not in taken]
-        return background(flags(*names)(command))
 
     return apply
 
@@ -84,6 +76,8 @@ def arguments(values: dict[str, Any]) -> dict[str, Any]:
         "-"
     ) > 1:
         raise InputError("Only one input can come from standard input (-).")
+    for name in given.keys() & {name for name, each in OPTIONS.items() if _is_by_file(each)}:
+        given[name] = _by_file(given[name], given.get("genes", ()))
     for name in given.keys() & {"genes", "gmt"}:
         sources = [_source(text) for text in given[name]]
         given[name] = sources if len(sources) > 1 else sources[0]
@@ -100,6 +94,23 @@ def check_output_is_no_input(output: Path | None, values: dict[str, Any]) -> Non
     ]
     if output and any(text and Path(text).resolve() == output.resolve() for text in named):
         raise InputError(f"{output} is an input. Choose another name for the output.")
+
+
+def _is_by_file(option: Option) -> bool:
+    return option.is_by_input and option.type is not bool
+
+
+def _by_file(values: tuple[str, ...], files: tuple[str, ...]) -> Any:
+    """A value such as a.xlsx=day7 is for that file. One that names none is for the rest."""
+    own, usual = {}, None
+    for value in values:
+        if file := max((f for f in files if value.startswith(f"{f}=")), key=len, default=None):
+            own[file] = value.removeprefix(f"{file}=")
+        else:
+            usual = value
+    return (
+        {"stdin" if f == "-" else str(Path(f)): own.get(f, usual) for f in files} if own else usual
+    )
 
 
 def _source(text: str) -> Any:

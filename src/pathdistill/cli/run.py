@@ -11,7 +11,7 @@ import pathdistill
 from pathdistill.cli import options
 from pathdistill.cli.terminal import progress_bar, say
 from pathdistill.errors import InputError
-from pathdistill.options import as_flags
+from pathdistill.options import DistillOptions, Options, as_flags
 from pathdistill.wording import count
 
 if TYPE_CHECKING:
@@ -53,7 +53,8 @@ def _figures(command: options.F) -> options.F:
 @options.matrix
 @options.groups
 @_figures
-@options.analysis("concepts", "samples", "causes")
+@options.background
+@options.flags(Options)
 def run(
     output: Path,
     example: bool,
@@ -65,6 +66,7 @@ def run(
     """Run every analysis, and write the tables and a report.
 
     GENES is a list or a result table, or - for standard input. Several files are compared.
+    With --matrix alone, each sample gets its scores.
     """
     from pathdistill.analysis.run.pipeline import TooManyListsError
     from pathdistill.outputs.figures.figure import figure_formats
@@ -79,7 +81,7 @@ def run(
             f"--repeat takes its options from {repeat}: leave out --{others[0].replace('_', '-')}."
         )
     if not repeat and not given.keys() & {"genes", "matrix"}:
-        raise InputError("Give a file of genes, - for standard input, or --example.")
+        raise InputError("Give a file of genes, - for standard input, --matrix or --example.")
 
     try:
         with progress_bar() as progress:
@@ -101,8 +103,7 @@ def run(
 @click.option("--genes", "listed", metavar="FILE", help="Your list, if RESULTS names no genes.")
 @_folder_output("pathdistill-results")
 @_figures
-@options.flags("format", "sheet", "gene_column", "p_column", "group_column")
-@options.flags("sources", "gmt", "species", "alpha", "contrast")
+@options.flags(DistillOptions)
 def distill(
     results: tuple[str, ...],
     listed: str | None,
@@ -128,7 +129,8 @@ def distill(
     metavar="A,B",
     help="Of genes, enrichment, concepts, network and rank.  [default: the first three]",
 )
-@options.analysis("concepts", "samples")
+@options.background
+@options.flags(Options)
 def batch(output: Path, **values: Any) -> None:
     """Analyse thousands of lists into Parquet files.
 

@@ -26,10 +26,12 @@ _NAMES = re.compile(r"[^:]*\([\d,]+\): ")
 def print_summary(result: ResultTables, folder: Path) -> None:
     record, screen = result.record, console()
     parts = [*_input(record), *_notes(record["notes"])]
-    if len({each["origin"] for each in record["lists"]}) > 1:
-        parts += _comparison(result)
+    if result.summary is None:
+        parts += _samples(result)
+    elif len({each["origin"] for each in record["lists"]}) > 1:
+        parts += [*_causes_by_origin(result), *_cell_types(result), *_comparison(result)]
     else:
-        parts += [*_causes(result), *_lists(result), *_tests(result)]
+        parts += [*_causes(result), *_cell_types(result), *_lists(result), *_tests(result)]
     for part in [*parts, ""]:
         screen.print(part)
     screen.print(_line("Report", f"{folder / 'report.html'} (the tables are beside it)"))
@@ -58,6 +60,14 @@ def _input(record: dict[str, Any]) -> list[RenderableType]:
     if tool := record.get("tool"):
         terms = count(record["pathways"]["tested"], "term")
         return [_line("Terms", f"{terms} from {tool}, with its own p-values.")]
+    dated = [r for kind in ("pathways", "network") for r in record["data"] if r["kind"] == kind]
+    data = [f"{release['name']} {release['date'][:7]}" for release in dated]
+    data += [Path(i["name"]).name for i in record["inputs"] if i["role"] in ("gmt", "network")]
+    if record["background"] is None:
+        return [
+            _line("Genes", f"{lists[0]['genes']:,} in the matrix."),
+            _line("Data", ", ".join(data) + "."),
+        ]
     statuses = pd.DataFrame([each["statuses"] for each in lists]).sum().astype(int)
     others = [
         f"{n:,} {name.replace('_', ' ')}" for name, n in statuses.items() if name != "matched"
@@ -65,9 +75,6 @@ def _input(record: dict[str, Any]) -> list[RenderableType]:
     entries = sum(each["entries"] for each in lists)
     size = count(len(lists), "list") if record["many"] else count(lists[0]["genes"], "gene")
     read = ", ".join([f"{size} from {count(entries, 'entry')}", *others])
-    dated = [r for kind in ("pathways", "network") for r in record["data"] if r["kind"] == kind]
-    data = [f"{release['name']} {release['date'][:7]}" for release in dated]
-    data += [Path(i["name"]).name for i in record["inputs"] if i["role"] in ("gmt", "network")]
     formats = ", ".join(dict.fromkeys(filter(None, (each["format"] for each in record["tables"]))))
     background = record["background"]
     return [
@@ -98,6 +105,56 @@ def _causes(result: ResultTables) -> list[RenderableType]:
         _heading(f"Likely cause: {'; '.join(called)}"),
         Text(printable(f"Inferred from its footprint: {genes}")),
     ]
+
+
+def _causes_by_origin(result: ResultTables) -> list[RenderableType]:
+    by_origin = () if result.causes is None else result.causes.groupby("list", sort=False)
+    rows = [
+        [name, "; ".join(called), own["genes"].iloc[0].replace(";", " ")]
+        for name, own in by_origin
+        if (called := _called(own))
+    ]
+    return _table("Likely causes", ["List", "Cause", "Inferred from"], rows, 2)
+
+
+def _cell_types(result: ResultTables) -> list[RenderableType]:
+    if (types := result.cell_types) is None:
+        return []
+    rows = [
+        [
+            row.list,
+            row.cell_type or "none stands out",
+            row.q_value,
+            row.runner_up,
+            row.markers.replace(";", " "),
+        ]
+        for row in types.fillna(
+            dict.fromkeys(["cell_type", "runner_up", "markers"], "")
+        ).itertuples()
+    ]
+    return _table("Likely cell types", ["List", "Cell type", "q", "Runner-up", "Markers"], rows, 1)
+
+
+def _samples(result: ResultTables) -> list[RenderableType]:
+    """A matrix with no groups has no lists, and so no concepts."""
+    scores = result.sample_overview.set_index("name").drop(columns="pathway_id")
+    samples = count(result.sample_scores.shape[1] - 2, "sample")
+    rows = [[name, row.idxmax(), row.idxmin()] for name, row in scores.iterrows()]
+    return [
+        _heading(
+            f"{count(len(result.sample_scores), 'pathway')} and causes were scored in {samples}."
+        ),
+        Text("To compare groups of samples and get concepts, give --groups."),
+        *_table("Among those that vary most", ["Pathway", "Highest in", "Lowest in"], rows, 3),
+    ]
+
+
+def _table(
+    title: str, headers: list[str], rows: list[list[Any]], wide: int
+) -> list[RenderableType]:
+    """The last `wide` columns share the width that is left."""
+    more = f" (the first {_LISTS} of {len(rows):,})" if len(rows) > _LISTS else ""
+    return [_heading(title + more), grid(headers, rows[:_LISTS], headers[-wide:])] if rows else []
 
 
 def _lists(result: ResultTables) -> list[RenderableType]:
@@ -195,20 +252,24 @@ def _comparison(result: ResultTables) -> list[RenderableType]:
             rows = rows[rows["direction"] == each["direction"]]
         return len(rows)
 
+    def nothing(each: dict[str, Any]) -> str:
+        return "no concept" if any(hits(t, each) for t in tests) else "nothing is significant"
+
     rows = [
         [
             each["name"],
             each["genes"],
             *("" if each["problem"] else hits(test, each) for test in tests),
-            each["problem"] or leading.get(each["name"], "no concept"),
+            each["problem"] or leading.get(each["name"], nothing(each)),
         ]
-        for each in lists[:_LISTS]
+        for each in lists
     ]
-    more = f" (the first {_LISTS} lists)" if len(lists) > _LISTS else ""
-    by_origin = () if result.causes is None else result.causes.groupby("list", sort=False)
-    causes = [f"{name}: {', '.join(called)}" for name, own in by_origin if (called := _called(own))]
+    title = f"Pathways at {result.record['pathways']['significance']}, and concepts"
+    ranked = [each["name"] for each in lists if each["is_ranked"]]
+    members = result.members[(result.members["concept"] == 0) & result.members["list"].isin(ranked)]
+    by_list = members.groupby("list", sort=False)["gene"]
+    left = [[name, " ".join(genes.head(_UNEXPLAINED))] for name, genes in by_list]
     return [
-        *([_heading(f"Likely causes. {'; '.join(causes[:_LISTS])}")] if causes else []),
-        _heading(f"Pathways at {result.record['pathways']['significance']}, and concepts{more}"),
-        grid(["List", "Genes", *tests, "Leading concepts"], rows, ["Leading concepts"]),
+        *_table(title, ["List", "Genes", *tests, "Leading concepts"], rows, 1),
+        *_table("The strongest genes in no concept", ["List", "Genes"], left, 1),
     ]

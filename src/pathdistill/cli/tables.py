@@ -9,7 +9,17 @@ import click
 import pathdistill
 from pathdistill.cli import options
 from pathdistill.cli.terminal import progress_bar, say, write_table
-from pathdistill.options import DE_NOVO_METHODS, OPTIONS
+from pathdistill.options import (
+    DE_NOVO_METHODS,
+    OPTIONS,
+    CauseOptions,
+    Options,
+    OverlapOptions,
+    ReadingOptions,
+    SampleOptions,
+    TreeOptions,
+    WholeTableOptions,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,7 +28,8 @@ if TYPE_CHECKING:
 @click.command()
 @options.gene_files
 @options.table_output
-@options.analysis()
+@options.background
+@options.flags(OverlapOptions)
 def enrich(output: Path | None, **values: Any) -> None:
     """Test which pathways are over-represented in a list."""
     _write(pathdistill.enrich, output, values)
@@ -28,7 +39,8 @@ def enrich(output: Path | None, **values: Any) -> None:
 @options.gene_files
 @options.table_output
 @click.option("--summary", is_flag=True, help="Give one row for each concept, from all the tests.")
-@options.analysis("concepts")
+@options.background
+@options.flags(Options)
 def concepts(output: Path | None, **values: Any) -> None:
     """Distil a list's pathways into concepts."""
     _write(pathdistill.consolidate, output, values)
@@ -38,7 +50,8 @@ def concepts(output: Path | None, **values: Any) -> None:
 @options.gene_files
 @options.table_output
 @options.hits_as_concepts
-@options.analysis("concepts")
+@options.background
+@options.flags(Options)
 def network(output: Path | None, **values: Any) -> None:
     """Find pathways close to a list on the protein network."""
     _write(pathdistill.network_enrich, output, values)
@@ -49,7 +62,8 @@ def network(output: Path | None, **values: Any) -> None:
 @options.table_output
 @options.hits_as_concepts
 @options.groups
-@options.analysis("samples")
+@options.background
+@options.flags(WholeTableOptions)
 @options.flag(OPTIONS["rank_method"], "--method")
 def rank(output: Path | None, **values: Any) -> None:
     """Test a whole table, with no cut-off.
@@ -65,11 +79,20 @@ def rank(output: Path | None, **values: Any) -> None:
 @options.table_output
 @options.matrix
 @options.groups
-@options.flags("control")
-@options.analysis("causes")
+@options.background
+@options.flags(CauseOptions)
 def causes(output: Path | None, **values: Any) -> None:
     """Infer what happened to the cells."""
     _write(pathdistill.causes, output, values)
+
+
+@click.command()
+@click.argument("matrix")
+@options.table_output
+@options.flags(SampleOptions)
+def samples(output: Path | None, **values: Any) -> None:
+    """Score every pathway and cause in each sample of a matrix."""
+    _write(pathdistill.sample_scores, output, values)
 
 
 @click.command()
@@ -79,7 +102,8 @@ def causes(output: Path | None, **values: Any) -> None:
     help="What to compare.  [default: membership]",
 )
 @options.table_output
-@options.analysis()
+@click.option("--background", hidden=True)
+@options.flags(TreeOptions)
 def clusters(output: Path | None, **values: Any) -> None:
     """Cluster all pathways, with no list."""
     if values.pop("background"):
@@ -90,7 +114,8 @@ def clusters(output: Path | None, **values: Any) -> None:
 @click.command()
 @options.gene_files
 @options.table_output
-@options.analysis()
+@options.background
+@options.flags(ReadingOptions)
 def genes(output: Path | None, **values: Any) -> None:
     """Show how each entry of a list was read."""
     _write(pathdistill.match_genes, output, values)

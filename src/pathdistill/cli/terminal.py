@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _ROWS_ON_A_SCREEN = 25
+_SAMPLES_ON_A_SCREEN = 6
 _RESULT_COLUMNS = (
     *("list", "concept", "cluster", "name", "source", "overlap", "size"),
     *("z", "direction", "p_value", "q_value", "genes"),
@@ -121,6 +122,11 @@ def _cell(value: Any) -> str:
 def _show(frame: "pd.DataFrame") -> None:
     if "pathway_id" not in frame:
         console().print(grid(frame.columns, frame.itertuples(index=False), []))
+        return
+    if "p_value" not in frame and "cluster" not in frame:  # the samples' scores
+        shown = frame.iloc[:_ROWS_ON_A_SCREEN, 1 : 2 + _SAMPLES_ON_A_SCREEN]
+        console().print(grid(shown.columns, shown.itertuples(index=False), ["name"]))
+        say(f"Showing a corner of {len(frame):,} rows. -o FILE, or a pipe, gets the whole table.")
         return
     # Results run to thousands of rows, so show the best of each list, or each group's first.
     groups = [column for column in ("list", "concept", "cluster") if column in frame]

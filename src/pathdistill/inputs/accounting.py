@@ -1,5 +1,6 @@
 """What became of every entry."""
 
+from pathdistill.errors import Caution
 from pathdistill.inputs.query import GeneList, Match, Status
 from pathdistill.wording import examples
 
@@ -22,12 +23,10 @@ def entry_table(gene_list: GeneList, background: frozenset[str]) -> dict[str, li
 def unmatched_notes(entries: list[str], matches: list[Match], whose: str) -> list[str]:
     """For the inputs that have no `genes` table of their own."""
     lost = sorted(entry for entry, match in zip(entries, matches, strict=True) if not match.genes)
-    if not lost:
-        return []
-    return [
-        f"{len(lost):,} of the {whose}'s {len(entries):,} entries gave no gene: "
-        f"{examples(lost, 3)}."
-    ]
+    note = f"{len(lost):,} of the {whose}'s {len(entries):,} entries gave no gene: "
+    note += f"{examples(lost, 3)}."
+    # Every whole table has some ids that were retired.
+    return [Caution(note) if 20 * len(lost) > len(entries) else note] if lost else []
 
 
 def _status(match: Match, seen: set[str], background: frozenset[str]) -> Status:

@@ -13,7 +13,7 @@ from pathdistill.inputs.files.single_cell import is_anndata
 from pathdistill.inputs.files.sources import Input, is_file, load, settled
 from pathdistill.inputs.identifiers.matching import Matcher
 from pathdistill.inputs.lists.layout import Opened, named_sources, open_content, open_source
-from pathdistill.inputs.query import Background, Fingerprint, ReadOptions
+from pathdistill.inputs.query import Background, Fingerprint, ReadOptions, Upload
 from pathdistill.inputs.tables.gene_column import GeneFinder, find_genes
 from pathdistill.inputs.tables.results import column_entries
 from pathdistill.inputs.tables.table import Table
@@ -39,7 +39,9 @@ def read_background(source: Input, species: str, options: ReadOptions, matcher: 
             raise InputError("The background is one list or table, not several.")
         return _match(open_source(single, _ROLE, ReadOptions(), finder), *setting, finder)
 
-    if isinstance(source, str | Path) and str(source) == GENOME and not Path(GENOME).is_file():
+    is_typed = isinstance(source, Upload) and source.data.strip().lower() == GENOME.encode()
+    is_named = isinstance(source, str | Path) and str(source) == GENOME
+    if is_typed or (is_named and not Path(GENOME).is_file()):
         if (default := matcher.default_background(species)) is None:
             raise InputError('`background="genome"` needs genes that are known: drop `ids`.')
         return Given(default, Fingerprint(_ROLE, GENOME, ""), ())

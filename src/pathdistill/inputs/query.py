@@ -35,7 +35,7 @@ class ReadOptions:
     score_column: ByInput = None
     abundance_column: ByInput = None
     group_column: ByInput = None
-    whole: bool = False
+    whole: ByInput = False
     max_p: float | None = None
     min_effect: float | None = None
     top: int | None = None

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pathdistill.errors import InputError
+from pathdistill.errors import Caution, InputError
 from pathdistill.inputs.accounting import unmatched_notes
 from pathdistill.inputs.background import background_of, read_background
 from pathdistill.inputs.files.sources import Input
@@ -66,7 +66,7 @@ def read_rankings(table: Input, options: ReadOptions, matcher: Matcher) -> Query
     read = _Reading(table, options, matcher, parts.ranked_part)
     _raise_if_all_bad([(part.name, part.problem) for part in read.parts], read.several)
     notes = matcher.notes(read.entries, read.species, options.species)
-    notes += [f"{part.name} was left out. {part.problem}" for part in read.parts if part.problem]
+    notes += [Caution(f"{p.name} was left out. {p.problem}") for p in read.parts if p.problem]
     for part in read.parts:
         for results in (each.results for each in part.compared if not part.problem):
             part.notes += read.unmatched(part, results, results.entries.rows, "table")
@@ -158,9 +158,11 @@ class _Reading:
             for note in part.notes:
                 sources.setdefault(note, {})[part.name] = None
         notes = [
-            f"{examples(n, 3)}: {note}" if self.several else note for note, n in sources.items()
+            type(note)(f"{examples(n, 3)}: {note}") if self.several else note
+            for note, n in sources.items()
         ]
         if len(notes) > _MOST_NOTES:
+            notes.sort(key=lambda note: not isinstance(note, Caution))
             notes[_MOST_NOTES:] = [f"There are {len(notes) - _MOST_NOTES:,} more notes like these."]
         repeats = (note for genes in self._genes.values() for note in genes.notes("ranking"))
         notes += last_notes + list(dict.fromkeys(repeats))[: 3 * bool(rankings)]

@@ -16,7 +16,7 @@ from pathdistill.inputs.sets import read_sets
 from pathdistill.memo import Memo
 from pathdistill.options import Ids, checked
 from pathdistill.reference.contents import NetworkPairs, SourceSets
-from pathdistill.reference.organism import Choice, ReferenceData
+from pathdistill.reference.organism import Choice, ReferenceData, Sources
 from pathdistill.reference.selection import Releases
 from pathdistill.store import installed
 from pathdistill.store.genes import GeneTable
@@ -51,16 +51,17 @@ class Reference:
     _matchers: Memo = field(default_factory=lambda: Memo(4))
 
     def __repr__(self) -> str:
-        choice = self.choice
-        names = ["default sources"] if choice.sources is None else list(choice.sources)
+        choice, sources = self.choice, self.choice.sources
+        names = ["default sources"] * sources.has_defaults + list(sources.added)
+        names += [f"no {name}" for name in sources.removed]
         names += [sets.source for sets in choice.own_sets]
         network = getattr(choice.network, "name", choice.network or "string")
         return f"<Reference: {', '.join(names)}; network {network}>"
 
     @property
     def sources_chosen(self) -> bool:
-        """Whether the user named installed collections."""
-        return bool(self.choice.sources)
+        """Whether the user named every installed collection to test."""
+        return bool(self.choice.sources.added) and not self.choice.sources.has_defaults
 
     @property
     def network_chosen(self) -> bool:
@@ -122,7 +123,7 @@ def load_reference(
     network: NetworkSource | None = None,
     *,
     ids: Ids | None = None,
-    species: str | None = None,
+    species: str | int | None = None,
     orthologs: bool | None = None,
     pins: Iterable[str] = (),
 ) -> Reference:
@@ -134,7 +135,8 @@ def load_reference(
 
     Args:
         sources: Installed collections, as a list or joined by commas. By default these are all
-            but the opt-in ones, or none if `gmt` is given.
+            but the opt-in ones, or none if `gmt` is given. "+go-mf" adds to the default ones,
+            "-pid" takes from them, and "default" names them.
         gmt: Your own gene sets: a file, a mapping of names to genes, or a list of these.
         network: An installed network's name, a file of pairs or SIF, a DataFrame, or pairs.
             The default is STRING.
@@ -153,11 +155,13 @@ def load_reference(
         >>> genes = ["MDM2", "CDKN1A", "BAX", "DDB2", "GADD45A"]
         >>> table = pathdistill.enrich(genes, reference=reference)
     """
+    given = {"sources": sources, "gmt": gmt, "network": network, "ids": ids}
+    stated = checked(given | {"species": species, "orthologs": orthologs}).get("species")
     releases = Releases(pins)
     own = [read_sets(source) for source in _listed(gmt)]
     inputs = [sets.fingerprint for sets in own]
     names = _source_names(sources, bool(own))
-    for name in names or ():
+    for name in (*names.added, *names.removed):
         releases.check(name, "pathways")
 
     chosen: str | NetworkPairs | None = None
@@ -170,7 +174,7 @@ def load_reference(
         inputs.append(pairs.fingerprint)
 
     choice = Choice(releases, names, list(map(SourceSets.own, own)), chosen)
-    reference = Reference(choice, ids or "auto", species, bool(orthologs), inputs)
+    reference = Reference(choice, ids or "auto", stated, bool(orthologs), inputs)
     if ids or species or orthologs:
         reference.load()  # reports a bad value now
     return reference
@@ -182,14 +186,16 @@ def _listed(gmt: SetSource | Sequence[SetSource] | None) -> Sequence[SetSource]:
     return gmt if isinstance(gmt, list | tuple) and not isinstance(gmt, Upload) else [gmt]  # type: ignore[list-item]
 
 
-def _source_names(sources: str | Iterable[str] | None, has_own: bool) -> list[str] | None:
+def _source_names(sources: str | Iterable[str] | None, has_own: bool) -> Sources:
     if sources is None:
-        return [] if has_own else None
+        return Sources(not has_own)
     given = sources.split(",") if isinstance(sources, str) else sources
-    names = sorted({name.strip().lower() for name in given} - {""})
+    names = {str(name).strip().lower() for name in given} - {""}
     if not names and not has_own:
         raise InputError("`sources` names no collection. See `pathdistill data list`.")
-    return names
+    has_defaults = any(name == "default" or name[0] in "+-" for name in names)
+    added = {name.removeprefix("+") for name in names - {"default"} if name[0] != "-"}
+    return Sources(has_defaults, sorted(added), sorted(n[1:] for n in names if n[0] == "-"))
 
 
 def _names_a_data_set(network: str) -> bool:

@@ -17,11 +17,20 @@ from pathdistill.store.species import HUMAN
 
 
 @dataclass(frozen=True)
+class Sources:
+    """Installed collections, by name."""
+
+    has_defaults: bool  # which differ between organisms
+    added: Sequence[str] = ()
+    removed: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
 class Choice:
     """What the user asked `load_reference` for."""
 
     releases: Releases
-    sources: Sequence[str] | None  # None for each organism's default ones
+    sources: Sources
     own_sets: Sequence[SourceSets]
     network: str | NetworkPairs | None
 
@@ -68,10 +77,11 @@ class ReferenceData:
     @cached_property
     def _tested(self) -> list[StoredRelease]:
         releases, species = self.choice.releases, self.genes.species
-        if self.choice.sources is None:
-            return releases.default_sources(species)
-        found = (releases.find(name, "pathways", species) for name in self.choice.sources)
-        return list(dict.fromkeys(found))
+        sources = self.choice.sources
+        found = releases.default_sources(species) if sources.has_defaults else []
+        found += [releases.find(name, "pathways", species) for name in sources.added]
+        removed = {*sources.removed, *map(species.data_set, sources.removed)}
+        return [stored for stored in dict.fromkeys(found) if stored.release.name not in removed]
 
     @cached_property
     def _stored_network(self) -> StoredRelease | None:
@@ -92,7 +102,7 @@ class ReferenceData:
     def _assembled(self) -> tuple[Atlas, MemberFinder]:
         sources = [*map(SourceSets.stored, self._tested), *self.choice.own_sets]
         if not sources:
-            raise InputError(f"No gene sets are installed for {self.species}. Give `gmt`.")
+            raise InputError(f"There are no gene sets for {self.species}. Give `sources` or `gmt`.")
         stored = self._stored_network
         pairs = NetworkPairs.stored(stored) if stored else self.choice.network
         assert isinstance(pairs, NetworkPairs)

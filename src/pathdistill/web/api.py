@@ -9,10 +9,11 @@ from typing import Annotated, Any, TypeVar
 from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Depends, HTTPException, Path, Query, Request, Response
 
+from pathdistill.inputs.query import Upload
 from pathdistill.outputs.report.packing import packed
 from pathdistill.outputs.report.view_data import ViewData
 from pathdistill.results.tables import ResultTables
-from pathdistill.web import downloads, library
+from pathdistill.web import downloads, library, reading
 from pathdistill.web.config import Config
 from pathdistill.web.jobs import BusyError, Job, Jobs
 from pathdistill.web.models import (
@@ -120,7 +121,7 @@ async def read_genes(
     def read() -> Reading:
         server.jobs.prepare()
         server.fill_files(analysis)
-        return library.read(analysis, only_unmatched, only_changed)
+        return reading.read(analysis, only_unmatched, only_changed)
 
     return await server.aside(read)
 
@@ -216,7 +217,10 @@ async def put_upload(key: Key, request: Request, server: Server) -> None:
 
 @router.get("/uploads/{key}", include_in_schema=False)
 async def get_upload(key: Key, server: Server) -> Response:
-    return _attachment(await server.aside(partial(server.uploads.read, key)), "upload")
+    text = await server.aside(
+        lambda: reading.editable_text(Upload("The file", server.uploads.read(key)))
+    )
+    return _attachment(text.encode(errors="replace"), "upload")
 
 
 @router.post("/uploads", include_in_schema=False)

@@ -16,6 +16,7 @@ from pathdistill.web import api
 from pathdistill.web.config import Config
 from pathdistill.web.guard import Guard
 from pathdistill.web.jobs import BusyError
+from pathdistill.web.reading import UnreadableError
 
 _SECONDS_BETWEEN_SWEEPS = 60
 
@@ -69,7 +70,8 @@ async def _sweep(services: api.Services) -> None:
 
 
 async def _mend(request: Request, error: InputError) -> Response:
-    return JSONResponse({"detail": str(error)}, 422)
+    files = {"files": error.files} if isinstance(error, UnreadableError) else {}
+    return JSONResponse({"detail": str(error), **files}, 422)
 
 
 async def _busy(request: Request, error: BusyError) -> Response:

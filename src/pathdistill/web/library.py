@@ -1,15 +1,14 @@
 """Turns requests into calls of the library. Each process keeps its last few references loaded."""
 
 import hashlib
+import warnings
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
-from pathdistill import api
 from pathdistill._version import __version__
-from pathdistill.errors import InputError
+from pathdistill.api import results
+from pathdistill.errors import InputError, InputWarning
 from pathdistill.inputs.query import Upload
 from pathdistill.inputs.tables.formats import FORMATS
 from pathdistill.memo import Memo
@@ -22,78 +21,51 @@ from pathdistill.reference.loading import Reference, load_reference
 from pathdistill.results.archive import write_archive
 from pathdistill.store import installed
 from pathdistill.store.release import Release
-from pathdistill.web.models import Analysis, Options, Reading, source
+from pathdistill.web.models import Analysis, FileOptions, Options, source
 
 _references = Memo(3)  # each can hold an influence matrix of 200 MB
-_MOST_UNMATCHED = 500
 
 
 def analyse(request: Analysis, path: Path, progress: Progress) -> tuple[list[str], list[str]]:
     """Save the result at `path`, and give the names of its tables and of its files."""
-    genes, arguments = _arguments(request)
+    warnings.simplefilter("ignore", InputWarning)  # The result has them as notes.
+    genes, arguments = arguments_of(request)
     if request.rank:
         matrix = arguments.pop("matrix")
         if (genes is None) == (matrix is None) or (matrix is None) != (request.groups is None):
             raise InputError(
                 "The whole-table test takes either a table, or `matrix` with `groups`."
             )
-        result = api.rank_result(genes or matrix, **arguments, progress=progress)
+        result = results.rank_result(genes or matrix, **arguments, progress=progress)
     else:
-        result = api.run(genes, **arguments, progress=progress)
+        result = results.run(genes, **arguments, progress=progress)
     progress("Storing the result", 0, 0)
     write_archive(result, path)
     return list(main_tables(result)), list(contents(result))
 
 
-def read(request: Analysis, only_unmatched: bool, only_changed: bool) -> Reading:
-    genes, arguments = _arguments(request)
-    preview = api.preview(genes, **arguments)
-    rows = table = preview.genes
-    if only_unmatched:
-        rows = _doubtful_first(table[table["status"] != "matched"]).head(_MOST_UNMATCHED)
-    elif only_changed:
-        same = table["entry"].str.upper() == table["gene"].str.upper()
-        rows = _doubtful_first(table[(table["status"] != "matched") | ~same])
-    return Reading(
-        lists=len(preview.lists),
-        counts=table["status"].value_counts().to_dict(),
-        notes=table.attrs["notes"],
-        entries=rows.to_dict("records"),
-        gene_lists=[each | {"problem": _problem(each)} for each in preview.lists],
-        tables=preview.tables,
-    )
-
-
-def _problem(gene_list: dict[str, Any]) -> str:
-    unusable = "It has no gene that is recognised and in the background."
-    return gene_list["problem"] or ("" if gene_list["genes"] else unusable)
-
-
-def _doubtful_first(entries: pd.DataFrame) -> pd.DataFrame:
-    """Those that can be mended lead. Among the rest, a rare kind of identifier is suspect."""
-    entries = entries.drop_duplicates(["entry", "status"])
-    order = {
-        "mendable": entries["status"].map({"ambiguous": 0, "unknown": 1}).fillna(2),
-        "usual": entries.groupby("matched_by")["entry"].transform("size"),
-    }
-    return entries.loc[pd.DataFrame(order).sort_values(list(order), kind="stable").index]
-
-
-def _arguments(request: Analysis) -> tuple[Any, dict[str, Any]]:
-    if request.genes is None and (request.matrix is None or request.groups is None):
-        raise InputError("There are no genes. Give a list, a table, or `matrix` with `groups`.")
+def arguments_of(request: Analysis) -> tuple[Any, dict[str, Any]]:
+    if request.genes is None and request.matrix is None:
+        raise InputError("There are no genes. Give a list, a table or `matrix`.")
     files = {
         name: source(getattr(request, name), name) for name in ("background", "matrix", "groups")
     }
     beside = {"method": request.method, "control": request.control, "rank_method": request.rank}
     options = request.options.model_dump() | {k: v for k, v in beside.items() if v is not None}
+    own = {name: file.options.model_dump() for name, file in request.described_files().items()}
+    for option in FileOptions.model_fields:
+        if any(each[option] is not None for each in own.values()):
+            values = {
+                n: options[option] if e[option] is None else e[option] for n, e in own.items()
+            }
+            options[option] = values if len(values) > 1 else values.popitem()[1]
     given = request.regulons
     options["regulons"] = _installed(given) if isinstance(given, str) else source(given, "regulons")
     return source(request.genes, "genes"), {**files, **options, "reference": _reference(request)}
 
 
 def _reference(request: Analysis) -> Reference:
-    sources = None if request.sources is None else sorted(set(map(_installed, request.sources)))
+    sources = None if request.sources is None else sorted(set(map(_source, request.sources)))
     gmt = [file.as_upload() for file in request.gmt]
     given = request.network
     network = _installed(given) if isinstance(given, str) else source(given, "network")
@@ -105,11 +77,14 @@ def _reference(request: Analysis) -> Reference:
 
 def about() -> dict[str, Any]:
     """What the form can offer."""
-    options = [o for o in OPTIONS.values() if o.name in {*Options.model_fields, "network"}]
+    options = [
+        o for o in OPTIONS.values() if o.name in {*Options.model_fields, "network", "regulons"}
+    ]
     return {
         "version": __version__,
         "sources": _sources("pathways"),
         "networks": _sources("network"),
+        "regulons": _sources("regulons"),
         "species": installed.usable_species(),
         "gsea": find_spec("gseapy") is not None,
         "example": {"name": installed.EXAMPLE.name, "text": installed.EXAMPLE.read_text("utf-8")},
@@ -119,7 +94,7 @@ def about() -> dict[str, Any]:
         "options": [
             {key: getattr(option, key) for key in ("name", "label", "help", "topic", "choices")}
             | {"type": option.type.__name__ if option.type in (bool, int, float) else "str"}
-            | {"unset": option.shown_default}
+            | {"unset": option.shown_default, "by_file": option.is_by_input}
             for option in options
         ],
     }
@@ -137,9 +112,15 @@ def _sources(kind: str) -> list[dict[str, Any]]:
             by_source.setdefault(release.source, []).append(release)
     return [
         {"name": source, "species": [each.species for each in releases]}
+        | {"default_for": [each.species for each in releases if not each.opt_in]}
         | {key: getattr(releases[0], key) for key in ("title", "date", "size", "opt_in")}
         for source, releases in by_source.items()
     ]
+
+
+def _source(name: str) -> str:
+    sign = name[:1] if name.startswith(("+", "-")) else ""
+    return name if name == "default" else sign + _installed(name.removeprefix(sign))
 
 
 def _installed(name: str) -> str:

@@ -21,6 +21,9 @@ from pydantic import (
 )
 from pydantic.json_schema import SkipJsonSchema
 
+from pathdistill.errors import InputError
+from pathdistill.inputs.files.sources import stem
+from pathdistill.inputs.lists.layout import named_sources
 from pathdistill.inputs.query import Upload
 from pathdistill.options import OPTIONS, Option
 
@@ -34,24 +37,6 @@ _NOT_IN_OPTIONS = ("sources", "gmt", "network", "regulons", "jobs")
 
 class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-
-
-class File(Strict):
-    """A file's content, as `text` or, for workbooks and packed files, as `base64`."""
-
-    name: Name = Field("pasted text", description="A label. Its ending can tell the format.")
-    text: str | None = None
-    base64: Base64Bytes | None = None
-    upload: SkipJsonSchema[UploadKey | None] = None  # the app's page sends its files ahead
-
-    @model_validator(mode="after")
-    def _has_one_content(self) -> Self:
-        if [self.text, self.base64, self.upload].count(None) != 2:
-            raise ValueError("a file needs either text or base64")
-        return self
-
-    def as_upload(self) -> Upload:
-        return Upload(self.name, self.base64 or (self.text or "").encode(errors="replace"))
 
 
 def _field(option: Option) -> Any:
@@ -87,8 +72,33 @@ Options: Any = create_model(  # type: ignore[call-overload]
     __doc__="The options, as Python spells them. Those left out keep their defaults.",
     **{name: (field, None) for name, field in _FIELDS.items()},
 )
+FileOptions: Any = create_model(  # type: ignore[call-overload]
+    "FileOptions",
+    __base__=Strict,
+    __doc__="How to read this one file of genes. These win over the request's `options`.",
+    **{name: (field, None) for name, field in _FIELDS.items() if OPTIONS[name].is_by_input},
+)
 MethodField: Any = _FIELDS["method"]
 RankMethodField: Any = _field(replace(OPTIONS["rank_method"], name="rank"))
+
+
+class File(Strict):
+    """A file's content, as `text` or, for workbooks and packed files, as `base64`."""
+
+    name: Name = Field("pasted text", description="A label. Its ending can tell the format.")
+    text: str | None = None
+    base64: Base64Bytes | None = None
+    upload: SkipJsonSchema[UploadKey | None] = None  # the app's page sends its files ahead
+    options: FileOptions = FileOptions()
+
+    @model_validator(mode="after")
+    def _has_one_content(self) -> Self:
+        if [self.text, self.base64, self.upload].count(None) != 2:
+            raise ValueError("a file needs either text or base64")
+        return self
+
+    def as_upload(self) -> Upload:
+        return Upload(self.name, self.base64 or (self.text or "").encode(errors="replace"))
 
 
 class Analysis(Strict):
@@ -106,7 +116,10 @@ class Analysis(Strict):
         None, description="Identifiers, one or more files, or named lists of identifiers."
     )
     background: File | Entries | None = None
-    sources: list[Name] | None = Field(None, description="Installed collections.")
+    sources: list[Name] | None = Field(
+        None,
+        description="Installed collections. +A adds to the default ones, and -A takes from them.",
+    )
     gmt: list[File] = Field([], description="Own sets; used alone unless `sources` is given.")
     network: File | Name | None = Field(None, description="A file, or an installed name.")
     regulons: File | Name | None = Field(None, description="A file, or an installed name.")
@@ -120,6 +133,21 @@ class Analysis(Strict):
         "The table is `genes`, or `matrix` with `groups`.",
     )
     options: Options = Options()
+
+    def described_files(self) -> dict[str, File]:
+        """Those that options of their own can describe, each by the name of its list."""
+        given = self.matrix if self.genes is None else self.genes
+        files = [f for f in (given if isinstance(given, list) else [given]) if isinstance(f, File)]
+        names = named_sources([Upload(f.name, b"") for f in files]) or [stem(f.name) for f in files]
+        return dict(zip(names, files, strict=True))
+
+    @model_validator(mode="after")
+    def _has_no_idle_options(self) -> Self:
+        described = list(map(id, self.described_files().values()))
+        for file in self.files():
+            if id(file) not in described and file.options.model_dump(exclude_none=True):
+                raise InputError(f"Only a file of genes takes options, and {file.name} is none.")
+        return self
 
     def files(self) -> Iterator[File]:
         for _, value in self:
@@ -179,6 +207,12 @@ class Reading(BaseModel):
         description="Each list's name and size, and any `problem` that leaves it out."
     )
     tables: list[dict[str, Any]] = Field(description="The columns chosen in each table.")
+    species: str = Field(description="The organism whose data would be tested.")
+    summary: str = Field(description="What an input holds, if that is no list of genes.")
+    files: list[dict[str, Any]] = Field(description="The sheets and columns of each file.")
+    places: dict[str, list[tuple[int, int]]] = Field(
+        description="With only_changed, where each unmatched entry stands in the text."
+    )
 
 
 class Refusal(BaseModel):

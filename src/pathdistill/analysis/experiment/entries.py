@@ -6,6 +6,7 @@ import pyarrow as pa
 
 from pathdistill.analysis.columns import TEXT
 from pathdistill.analysis.experiment.context import Context
+from pathdistill.errors import Caution
 from pathdistill.inputs.accounting import entry_table
 from pathdistill.inputs.query import GeneList
 from pathdistill.wording import sample
@@ -43,4 +44,4 @@ def entry_notes(context: Context, lists: Iterable[GeneList]) -> list[str]:
             "The list holds the whole background, so nothing can be over-represented and every "
             "p-value is 1. The background should be all the genes that were measured."
         )
-    return notes
+    return list(map(Caution, notes))

@@ -14,7 +14,8 @@ from pathdistill.analysis.experiment.whole_table import WholeTable
 from pathdistill.errors import InputError
 from pathdistill.inputs.background import read_background
 from pathdistill.inputs.files.sources import settled
-from pathdistill.inputs.query import Background, GeneList, Query, Ranking
+from pathdistill.inputs.lists.layout import with_options
+from pathdistill.inputs.query import Background, GeneList, Query, Ranking, ReadOptions
 from pathdistill.inputs.reading import Input, read_query, read_rankings
 from pathdistill.inputs.samples.control import Comparison
 from pathdistill.inputs.samples.expression import Expression, read_expression
@@ -63,7 +64,7 @@ class Experiment:
         """A matrix with no groups gives no list, only a score for each sample."""
         matrix = settled(matrix)
         request, levels = request.read(
-            lambda each: read_levels(matrix, each.reading, each.data.matcher)
+            lambda each: read_levels(matrix, _for_matrix(each.reading, matrix), each.data.matcher)
         )
         inputs = [levels.fingerprint()]
         query = Query([], False, "", levels.species, None, {}, False, levels.notes, inputs)
@@ -140,7 +141,9 @@ class Experiment:
         """The matrix unscaled, so that no sample's score depends on another sample."""
         if self.matrix is None or isinstance(self.matrix, Levels):
             return self.matrix
-        return read_levels(self.matrix, self.request.reading, self.request.data.matcher)
+        has_genes = any(each.role == "genes" for each in self.query.inputs)
+        reading = _for_matrix(self.request.reading, self.matrix, has_genes)
+        return read_levels(self.matrix, reading, self.request.data.matcher)
 
     def context(self) -> Context:
         return replace(self.request.context(self.background.genes), footprints=self.footprints)
@@ -159,6 +162,7 @@ def _read(
         assert query
         return query, _own_tables(query), None, {}
     effects = _effects(query) if query else {}
+    reading = _for_matrix(reading, matrix, query is not None)
     expression = read_expression(matrix, groups, reading, matcher, settings.control, effects)
     contrasts = {} if groups is None else compare_groups(expression, settings)
     if query is None:
@@ -167,6 +171,13 @@ def _read(
     rules = [f"The samples give {each.whole_table.ranking.rule}." for each in contrasts.values()]
     notes, inputs = [*query.notes, *expression.notes, *rules], [*query.inputs, *expression.inputs]
     return replace(query, notes=notes, inputs=inputs), tables, expression, contrasts
+
+
+def _for_matrix(reading: ReadOptions, matrix: Input, has_genes: bool = False) -> ReadOptions:
+    """Beside genes, `sheet` is theirs."""
+    if has_genes:
+        return replace(reading.of(), sheet=None)
+    return with_options({"": matrix}, reading)[""][1]
 
 
 def _own_tables(query: Query) -> dict[str, WholeTable]:
@@ -236,7 +247,9 @@ def _read_whole(
     if groups is None:
         query = read_rankings(table, reading, matcher)
         return query, _own_tables(query), {}
-    matrix = read_expression(table, groups, reading, matcher, request.settings.control)
+    matrix = read_expression(
+        table, groups, _for_matrix(reading, table), matcher, request.settings.control
+    )
     contrasts = compare_groups(matrix, request.settings)
     many = len(contrasts) > 1
     query = Query([], many, "", matrix.species, None, {}, many, matrix.notes, matrix.inputs)

@@ -34,6 +34,10 @@ class Request:
         cls, reference: Reference | None, options: Mapping[str, Any], progress: Progress
     ) -> "Request":
         given = checked(options)
+        if not isinstance(reference, Reference | None):
+            raise InputError(f"`reference` must come from load_reference(), not {reference!r:.80}.")
+        if not callable(progress):
+            raise InputError(f"`progress` must be a function, not {progress!r:.80}.")
         settings = Settings.resolve(given)
         data = {name: given[name] for name in _DATA_OPTIONS if name in given}
         if reference is None:
@@ -78,9 +82,9 @@ class Request:
         atlas = self.core if self.settings.paper else self.data.atlas
         return Context(atlas, self.core, background, self.settings, self.progress)
 
-    def unused(self, used: Iterable[str]) -> list[str]:
+    def unused(self, used: Iterable[str], usual: Iterable[str] = _ALWAYS_USED) -> list[str]:
         """A note for each option that was given, but is not among the `used` names and topics."""
-        used = {*used, *_ALWAYS_USED}
+        used = {*used, *usual}
         return [
             f"`{name}` has no effect on this analysis."
             for name in self.given

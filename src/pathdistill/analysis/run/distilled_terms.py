@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pathdistill.analysis.experiment.request import Request
-from pathdistill.errors import InputError
+from pathdistill.errors import Caution, InputError
 from pathdistill.inputs.enrichment_results.columns import ACCESSION
 from pathdistill.inputs.enrichment_results.terms import ToolResults, read_tool_results
 from pathdistill.inputs.files.cells import squeezed
@@ -98,7 +98,9 @@ def _with_genes(
     which = (
         "of `genes` that are in its set" if listed else "of its set (`genes` can give your list)"
     )
-    note = f"The table names no genes, so each term stands for those {which}, from {whose}."
+    note = Caution(
+        f"The table names no genes, so each term stands for those {which}, from {whose}."
+    )
     overlap = terms["overlap"] if listed else terms["overlap"].fillna(terms["size"])
     terms = terms.assign(name=names, genes=members, overlap=overlap)
     results = results._replace(are_overlaps=results.are_overlaps and bool(listed))
@@ -140,9 +142,8 @@ def _usable(terms: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     if not usable.any():
         raise InputError("The table has no term with both genes and a p-value.")
     if len(lost := terms.loc[~usable & named, "name"].unique()):
-        notes.append(
-            f"Left out {count(len(lost), 'term')} with no genes or p-value: {examples(lost)}."
-        )
+        note = f"Left out {count(len(lost), 'term')} with no genes or p-value: {examples(lost)}."
+        notes.append(Caution(note))
     # Libraries of one result may use the same name, and a term must have an id of its own.
     terms = terms[usable].sort_values(["p_value", "pathway_id", "source"], kind="stable")
     shared = terms.groupby("pathway_id")["source"].transform("nunique") > 1

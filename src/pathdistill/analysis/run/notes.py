@@ -6,6 +6,7 @@ from pathdistill.analysis.evidence.network import network_notes
 from pathdistill.analysis.experiment.entries import entry_notes
 from pathdistill.analysis.experiment.reading import Experiment
 from pathdistill.analysis.run.runner import Outcomes
+from pathdistill.errors import Caution
 from pathdistill.wording import count
 
 _OPTIONAL_TESTS = {"network": "network test", "rank": "whole-table test"}
@@ -61,4 +62,4 @@ def analysis_notes(experiment: Experiment, outcomes: Outcomes) -> list[str]:
 
 
 def _left_out(problems: Mapping[str, str], of_what: str = "") -> list[str]:
-    return [f"List {name} was left out{of_what}: {why}" for name, why in problems.items()]
+    return [Caution(f"List {name} was left out{of_what}: {why}") for name, why in problems.items()]

@@ -23,9 +23,12 @@ def without_private_paths(record: dict[str, Any]) -> dict[str, Any]:
     paths = [each["name"] for each in record["inputs"] if _is_private(each["name"])]
     names = {path: Path(path).name for path in sorted(paths, key=len, reverse=True)}
 
+    # An option may name its file by its path. The name of its list serves wherever the file is.
+    keys = {e["name"]: e["key"] or names[e["name"]] for e in record["inputs"] if e["name"] in names}
+
     def shown(value: Any, key: str = "") -> Any:
         if isinstance(value, dict):
-            return {name: shown(each, name) for name, each in value.items()}
+            return {keys.get(name, name): shown(each, name) for name, each in value.items()}
         if isinstance(value, list):
             return [shown(each, key) for each in value]
         if not isinstance(value, str):

@@ -42,6 +42,7 @@ export class App {
       const { id } = await callApi("analyses", { json });
       if (cancelled) return await callApi(`analyses/${id}`, { method: "DELETE" });
       keepInTab(`input ${id}`, input);
+      keepInTab("running", id);
       goTo({ analysis: id });
       await this.followAddress();
     } catch (error) {
@@ -54,7 +55,10 @@ export class App {
     const id = readAddress().analysis?.match(/^[\w-]+$/)?.[0];
     this.#watching?.abort();
     showStatus("");
-    if (!id) return showScreen("start");
+    if (!id) {
+      showScreen("start");
+      return this.#watchFromForm();
+    }
     if (this.#shown?.id === id) {
       useChoicesOf(id);
       showScreen("report");
@@ -75,13 +79,36 @@ export class App {
     }
   }
 
+  /** Back leaves an analysis running, so the form goes on showing it, with its Cancel. */
+  async #watchFromForm() {
+    const id = readFromTab("running");
+    if (!id) return;
+    const { signal } = (this.#watching = new AbortController());
+    const show = () => {
+      goTo({ analysis: id });
+      this.followAddress();
+    };
+    try {
+      await this.#finished(id, signal);
+      showStatus(["The analysis has finished. ", button("Show the result", show, ".link")]);
+    } catch (error) {
+      if (signal.aborted) return;
+      showStatus("");
+      if (error.status !== 404) this.form.showError(error);
+    }
+  }
+
   async #finished(id, signal) {
     const cancel = () => this.#cancel(id);
     for (let wait = 0; ; wait = 0.4) {
       const status = await patiently(
         () => callApi(`analyses/${id}?wait=${wait}`, { signal }),
         () => showProgress("The server does not answer. Trying again…", cancel),
-      );
+      ).catch((error) => {
+        if (error.status === 404) forget(id);
+        throw error;
+      });
+      if (status.error || status.status === "done") forget(id);
       if (status.error) throw new Refused(status.error);
       if (status.status === "done") return status;
       const { task, done, total } = status.progress ?? {
@@ -94,6 +121,7 @@ export class App {
 
   async #cancel(id) {
     this.#watching.abort();
+    forget(id);
     history.replaceState(null, "", location.pathname);
     showStatus("Cancelling…");
     try {
@@ -131,8 +159,11 @@ export class App {
     if (input) this.form.restore(input);
     else showStatus("This tab does not have the input of that result. The form is as you left it.");
     byId("example").focus();
+    this.#watchFromForm();
   }
 }
+
+const forget = (id) => readFromTab("running") === id && keepInTab("running", null);
 
 function showScreen(id) {
   if (!byId(id).hidden) return;

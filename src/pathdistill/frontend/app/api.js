@@ -4,9 +4,10 @@ import { hexOf } from "../widgets/pdf.js";
 
 /** Something to tell the user, as opposed to a fault of the page. `status` is 0 with no answer. */
 export class Refused extends Error {
-  constructor(message, status) {
+  constructor(message, status, files = []) {
     super(message);
     this.status = status;
+    this.files = files; // the sheets and columns of an input that could not be read
   }
 
   /** Whether the same request may well succeed in a moment. */
@@ -29,10 +30,11 @@ export async function callApi(
     if (signal?.aborted) throw error;
     throw new Refused("The server does not answer. Is pathdistill still running?", 0);
   }
-  const { detail } = await response.json().catch(() => ({}));
+  const { detail, files } = await response.json().catch(() => ({}));
   throw new Refused(
     detail ?? `The server answered ${response.status} ${response.statusText}.`,
     response.status,
+    files,
   );
 }
 

@@ -1,51 +1,58 @@
 // Shows how the input is read while the user types, with ways to mend what was misread.
 
-import { distinct, sum } from "../model/collections.js";
+import { sum } from "../model/collections.js";
 import { counted, withCommas } from "../model/format.js";
-import { button, el, fill, menu, notesList, notice } from "../widgets/dom.js";
+import { button, el, fill, notesList, notice } from "../widgets/dom.js";
 import { statusTag, statusTags } from "../widgets/entries.js";
-import { asPattern, dataTable, marked } from "../widgets/table.js";
+import { dataTable, marked } from "../widgets/table.js";
 import { callApi, Refused } from "./api.js";
+import { fileMenus } from "./menus.js";
 
 const PAUSE_BEFORE_READING = 350; // milliseconds
 const ROWS_AT_FIRST = 6;
-const CAN_BE_NONE = ["p_column", "effect_column", "group_column"];
 
 export function watchReading(form, panel) {
-  const { genes, matrix, groups } = form.fields;
+  const { genes, matrix } = form.fields;
   let [timer, controller] = [0, null];
 
   async function read(signal) {
-    if (genes.isEmpty && (matrix.isEmpty || groups.isEmpty)) {
+    if (genes.isEmpty && matrix.isEmpty) {
+      form.sources.species = null;
       return el(
         "p.hint",
         "As soon as there are genes, you will see here how they were read, and can mend what is wrong.",
       );
     }
-    const reading = callApi("genes?only_changed=true", { json: await form.request(), signal });
-    if (!form.onlyWholeTable) return readingView(await reading, form);
-    // No list is chosen, so it does not matter if none could be.
-    const { tables } = await reading.catch(() => ({ tables: [] }));
-    const hint = el("p.hint", "The whole table is tested, so no list is chosen from it.");
-    return [hint, tables.map((table) => tableChoices(table, form))];
+    const reading = await callApi("genes?only_changed=true", {
+      json: await form.request(),
+      signal,
+    });
+    form.sources.species = reading.species;
+    return form.onlyWholeTable ? wholeTableView(reading, form) : readingView(reading, form);
   }
 
   async function refresh() {
     const { signal } = (controller = new AbortController());
     const content = await read(signal).catch((error) => {
-      if (!signal.aborted && !(error instanceof Refused)) throw error;
-      return el("p.notice", form.explained(error.message));
+      if (signal.aborted) return;
+      if (!(error instanceof Refused)) throw error;
+      return [el("p.notice", form.explained(error.message)), fileMenus(error.files, form)];
     });
-    if (!signal.aborted) fill(panel, content).classList.remove("stale");
+    if (signal.aborted) return;
+    const focused = panel.contains(document.activeElement) && document.activeElement.id;
+    fill(panel, content).classList.remove("stale");
+    if (focused) document.getElementById(focused)?.focus();
   }
 
   form.element.addEventListener("input", () => {
     controller.abort();
     clearTimeout(timer);
     panel.classList.add("stale");
+    // The entries may no longer stand where they did.
+    for (const control of panel.querySelectorAll(".mend button")) control.disabled = true;
     timer = setTimeout(refresh, PAUSE_BEFORE_READING);
   });
-  // The panel's own controls change the form through `choose`, if at all.
+  // The panel's own controls change the form through its fields, if at all.
   panel.addEventListener("input", (event) => event.stopPropagation());
   panel.addEventListener(
     "keydown",
@@ -54,7 +61,12 @@ export function watchReading(form, panel) {
   refresh();
 }
 
-function readingView({ counts, notes, entries, gene_lists: lists, tables }, form) {
+const wholeTableView = ({ files }, form) => [
+  el("p.hint", "The whole table is tested, so no list is chosen from it."),
+  fileMenus(files, form),
+];
+
+function readingView({ summary, counts, notes, entries, gene_lists: lists, files, places }, form) {
   const total = counted(sum(Object.values(counts)), "entry", "entries");
   const [usable, leftOut] = [
     lists.filter(({ problem }) => !problem),
@@ -69,48 +81,16 @@ function readingView({ counts, notes, entries, gene_lists: lists, tables }, form
       "p",
       lists.length > 1
         ? `${total} in ${counted(usable.length, "list")}: ${sizes.join(", ")}`
-        : total,
+        : form.explained(summary || total),
     ),
     statusTags(counts),
     leftOut.map(({ name, problem }) =>
-      notice(el("strong", `${name} will be left out. `), form.explained(problem)),
+      notice(el("strong", `${name} will be left out. `), form.explained(problem, name)),
     ),
-    tables.map((table) => tableChoices(table, form)),
+    fileMenus(files, form),
     notesList(notes.map((note) => form.explained(note))),
-    unmatched.length > 0 && mendingList(unmatched, form),
+    unmatched.length > 0 && mendingList(unmatched, places, form),
     translated.length > 0 && translations(translated),
-  ];
-}
-
-/** The sheet and columns that were chosen, each as a menu of the others. */
-function tableChoices({ name, format, chosen, columns, sheets }, form) {
-  const choice = (option, values) => {
-    const current = chosen[option] ?? form.element.elements[option].value;
-    const offered = [
-      ["", current ? "Work it out" : "Not used"],
-      ...distinct([current, ...values])
-        .filter(Boolean)
-        .map((value) => [value, value]),
-    ];
-    const control = menu(form.about.labels[option], offered, current, (value) =>
-      form.choose(option, value),
-    );
-    control.className = "";
-    return control;
-  };
-  const options = form.options
-    .map((option) => option.name)
-    .filter((option) => option.endsWith("_column"));
-  return [
-    el("h3", name, format && el("span.muted", ` read as ${format}`)),
-    el(
-      "div.fields",
-      sheets.length > 1 && choice("sheet", sheets),
-      columns.length > 1 &&
-        options.map((option) =>
-          choice(option, CAN_BE_NONE.includes(option) ? [...columns, "none"] : columns),
-        ),
-    ),
   ];
 }
 
@@ -133,17 +113,16 @@ function translations(entries) {
   ];
 }
 
-function mendingList(entries, form) {
+function mendingList(entries, places, form) {
   const field = form.fields.genes;
-  const canEdit = field.editable && !field.isEmpty;
   const action = (label, act) =>
     button(label, () => field.editFile().then(act, form.showError), ".small");
   const row = ({ entry, status, gene, candidates }) => {
+    const own = Object.hasOwn(places, entry) ? places[entry] : [];
+    const canEdit = field.editable && own.length > 0;
     const use = (choice) =>
       canEdit
-        ? action(`Use ${choice}`, () =>
-            field.mend(field.box.value.replace(entryPattern(entry), () => choice)),
-          )
+        ? action(`Use ${choice}`, () => field.mend(replacedAt(field.box.value, own, choice)))
         : el("span.gene", choice);
     return el(
       "li",
@@ -151,7 +130,7 @@ function mendingList(entries, form) {
       statusTag(status),
       gene && gene !== entry && el("span.gene", gene),
       candidates.split(";").filter(Boolean).map(use),
-      status === "unknown" && canEdit && action("Edit", () => selectEntry(field.box, entry)),
+      status === "unknown" && canEdit && action("Edit", () => selectEntry(field.box, own[0])),
     );
   };
   const list = el("ul.mend", entries.slice(0, ROWS_AT_FIRST).map(row));
@@ -161,14 +140,18 @@ function mendingList(entries, form) {
   return list;
 }
 
-/** Finds an entry where it stands alone, not inside a longer one. */
-const entryPattern = (entry) =>
-  new RegExp(`(?<=^|[\\s,;|"'])${asPattern(entry)}(?=$|[\\s,;|"'])`, "g");
+/** The server counts characters, of which a text box takes some as two. */
+const inBox = (text, place) => place.map((at) => [...text].slice(0, at).join("").length);
 
-function selectEntry(box, entry) {
-  const start = box.value.search(entryPattern(entry));
-  if (start < 0) return;
-  box.setSelectionRange(start, start + entry.length);
+function replacedAt(text, places, choice) {
+  const characters = [...text];
+  for (const [start, end] of places.toReversed()) characters.splice(start, end - start, choice);
+  return characters.join("");
+}
+
+function selectEntry(box, place) {
+  const [start, end] = inBox(box.value, place);
+  box.setSelectionRange(start, end);
   const share = box.value.slice(0, start).split("\n").length / box.value.split("\n").length;
   box.scrollTop = share * box.scrollHeight - box.clientHeight / 2;
 }

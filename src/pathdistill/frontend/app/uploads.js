@@ -51,13 +51,8 @@ async function send(key) {
   await callApi(`uploads/${key}`, { method: "PUT", body });
 }
 
-/** FileReader, unlike Blob.text, follows a byte-order mark, which Excel's "Unicode text" has. */
+/** As the server decodes it, which is the text in which it says where the entries stand. */
 export async function textOf(file) {
   await ensureUploaded([file]);
-  const blob = await callApi(`uploads/${file.key}`, { read: "blob" });
-  return new Promise((resolve) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result);
-    reader.readAsText(blob);
-  });
+  return callApi(`uploads/${file.key}`, { read: "text" });
 }

@@ -163,12 +163,12 @@ def _find_separator(text: str, suffix: str) -> str:
 
 def _evenness(lines: list[str], separator: str) -> float:
     """The share of lines of the usual width; 0 unless most lines hold the separator."""
-    widths = [len(_split_line(line, separator)) for line in lines]
+    widths = [len(split_line(line, separator)) for line in lines]
     split = Counter(width for width in widths if width > 1)
     return max(split.values()) / len(lines) if 2 * split.total() > len(lines) else 0
 
 
-def _split_line(line: str, separator: str) -> list[str]:
+def split_line(line: str, separator: str) -> list[str]:
     try:
         return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     except csv.Error:  # MaxQuant's lists of ids outgrow the longest cell that csv reads.
@@ -198,4 +198,4 @@ def _split_quoted(text: str, separator: str) -> pa.LargeListArray:
             csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True)
         )
     except csv.Error:  # a stray quote, which must not swallow the lines below it
-        return pack_rows(_split_line(line.rstrip("\n"), separator) for line in lines())
+        return pack_rows(split_line(line.rstrip("\n"), separator) for line in lines())

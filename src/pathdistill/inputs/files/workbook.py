@@ -26,9 +26,13 @@ _ODS_REPEATS = re.compile(rb'number-(?:rows|columns)-repeated="(\d+)"')
 
 
 def read_grid(
-    content: Content, sheet: str | None = None, holds_data: Callable[[Grid], bool] | None = None
+    content: Content,
+    sheet: str | None = None,
+    holds_data: Callable[[Grid], bool] | None = None,
+    is_choice: bool = False,
 ) -> Grid:
-    """A text file, or a workbook's one sheet of data. `holds_data` can tell it from the others."""
+    """A text file, or a workbook's one sheet of data. `holds_data` can tell it from the others.
+    With `is_choice`, the option `sheet` applies to this file."""
     if not content.is_workbook:
         return text_grid(content)
     names, grids = _read_sheets(content, sheet)
@@ -39,12 +43,16 @@ def read_grid(
         if test and len(chosen) > 1:
             chosen = list(filter(test, chosen)) or chosen
     if len(chosen) > 1:
-        fix = "Choose one with `sheet`" if holds_data else "Save the one to use as its own file"
+        fix = "Choose one with `sheet`" if is_choice else "Save the one to use as its own file"
         listed = examples((grid.sheet for grid in chosen), 20)
         raise InputError(f"{content.name} has several sheets of data: {listed}. {fix}.")
     others = examples((grid.sheet for grid in filled if grid is not chosen[0]), 20)
     note = f"Read the sheet {chosen[0].sheet}, and passed over as notes: {others}."
     return replace(chosen[0], sheets=tuple(names), notes=(note,) if others else ())
+
+
+def sheet_names(content: Content) -> list[str]:
+    return _read_sheets(content, "1")[0] if content.is_workbook else []
 
 
 def _read_sheets(content: Content, wanted: str | None) -> tuple[list[str], list[Grid]]:

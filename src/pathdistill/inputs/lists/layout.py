@@ -1,6 +1,8 @@
 """What a source holds: one list, several named lists, or a table with a column of genes."""
 
 import hashlib
+import os
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from numbers import Real
@@ -14,6 +16,7 @@ import pandas as pd
 from pathdistill.errors import InputError
 from pathdistill.inputs.files.cells import (
     as_text,
+    common_start,
     is_fraction,
     looks_numeric,
     matches,
@@ -72,7 +75,9 @@ def named_sources(source: Any) -> dict[str, Any] | None:
     if not (isinstance(source, list) and len(source) > 1 and all(map(_is_path, source))):
         return None
     paths = [name_of(file) for file in source]
-    for names in ([stem(path) for path in paths], paths):
+    # The folders that all share tell nothing, and may hold the user's name.
+    shared = len(re.sub(r"[^/\\]*$", "", common_start(paths))) * all(map(os.path.isabs, paths))
+    for names in ([stem(path) for path in paths], [path[shared:] for path in paths]):
         if len(set(names)) == len(names):
             return dict(zip(names, source, strict=True))
     return {f"{stem(paths[i])} ({i + 1})": file for i, file in enumerate(source)}
@@ -122,7 +127,9 @@ def open_source(source: Any, role: str, options: ReadOptions, finder: GeneFinder
 
 
 def open_content(content: Content, role: str, options: ReadOptions, finder: GeneFinder) -> Opened:
-    grid = read_grid(content, options.sheet, lambda sheet: holds_genes(sheet, finder))
+    grid = read_grid(
+        content, options.sheet, lambda sheet: holds_genes(sheet, finder), role == "genes"
+    )
     body = _grid_body(grid, options, finder)
     if body is not None:
         return Opened(grid.stem, body, content.fingerprint(role), grid.notes)

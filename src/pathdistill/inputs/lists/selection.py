@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pathdistill.errors import InputError
+from pathdistill.errors import Caution, InputError
 from pathdistill.inputs.query import ReadOptions
 from pathdistill.inputs.tables.columns import Measure, possible_tests
 from pathdistill.inputs.tables.grouping import Rows
@@ -96,7 +96,7 @@ class Selection:
                 'any of them would look alike. `background="genome"` changes that.'
             )
         cause = next(filter(None, self.results.cuts.values()), "it has few rows")
-        return (
+        return Caution(
             f"The table seems cut down to its best rows ({cause}), so it is not used as the "
             "background. Give the whole table, or every measured gene as `background`. If it is "
             "whole, say so with `whole=True`."
@@ -142,11 +142,12 @@ class Selection:
         self.capped, found = True, self.found
         size = found.effect or found.score
         by = f"the largest |{size.name}|" if size else "the smallest p-values"
-        self.notes.append(
+        note = Caution(
             f"{passing:,} of {tested:,} rows pass{f' for {group}' if group else ''}, too many for "
             f"an overlap to mean much, so a list keeps at most the {most:,} with {by}. "
             f"`max_p={DEFAULT_MAX_P}` takes them all."
         )
+        self.notes.append(note)
         return {
             way: self._best(rows, most, size) if len(rows) > most else rows
             for way, rows in sides.items()
@@ -183,7 +184,11 @@ class Selection:
         )
 
     def _explain(self) -> None:
-        found, options, results, say = self.found, self.options, self.results, self.notes.append
+        found, options, results = self.found, self.options, self.results
+
+        def say(note: str) -> None:
+            self.notes.append(Caution(note))
+
         if self.top and options.top is None:
             say(
                 f"The table has scores but no p-values, so a list is its best {self.top:,} genes. "
@@ -200,11 +205,15 @@ class Selection:
                 say("No column of p-values was found, so every row is taken. `p_column` names one.")
         rows = results.entries.rows
         if self.tested and (untested := len(rows) - len(self.usable(rows))):
-            say(f"Left out {count(untested, 'row')} with no value for {self.tested.name}.")
+            self.notes.append(
+                f"Left out {count(untested, 'row')} with no value for {self.tested.name}."
+            )
         if self.tested is found.raw is not None and options.p_column is None:
             say("The p-values are unadjusted: adjusting them needs the whole table.")
         if options.direction is None and self.direction == "up":
-            say("This is a marker table, so each list is the raised genes (`direction`).")
+            self.notes.append(
+                "This is a marker table, so each list is the raised genes (`direction`)."
+            )
         passing = {each.group for each in self.lists if len(each.rows)}
         if empty := [group or found.name for group in results.groups if group not in passing]:
             say(

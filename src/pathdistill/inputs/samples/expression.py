@@ -69,7 +69,9 @@ def read_expression(
     finder = GeneFinder(matcher, options.species)
     if isinstance(matrix, pd.DataFrame):
         _check_size("The matrix", matrix.size)
-    table, fingerprint = open_table(matrix, "matrix", None, lambda grid: holds_genes(grid, finder))
+    table, fingerprint = open_table(
+        matrix, "matrix", options.sheet, lambda grid: holds_genes(grid, finder)
+    )
     _check_size(table.origin, len(table) * (len(table.names) - 1))
     turned = _has_genes_in_columns(table, finder)
     table = _turned(table) if turned else table

@@ -64,7 +64,9 @@ def read_levels(matrix: Input, options: ReadOptions, matcher: Matcher) -> Levels
         first = len(table.names) - matrix.shape[1]
         values = matrix.iloc[:, [column - first for column in layout.columns]].to_numpy(np.float64)
         return _levels(table, layout, values, [], lambda: frame_fingerprint(frame, "matrix"))
-    table, fingerprint = open_table(matrix, "matrix", None, lambda grid: holds_genes(grid, finder))
+    table, fingerprint = open_table(
+        matrix, "matrix", options.sheet, lambda grid: holds_genes(grid, finder)
+    )
     layout = find(table)
     values = np.empty((len(table), len(layout.columns)), order="F")
     for place, column in enumerate(layout.columns):

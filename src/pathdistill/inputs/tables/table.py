@@ -190,7 +190,8 @@ def open_table(
     if not is_file(source):
         raise InputError(f"The {role} must be a file or a DataFrame, not {type(source).__name__}.")
     content = load(source)
-    return grid_table(read_grid(content, sheet, holds_data), header=True), content.fingerprint(role)
+    grid = read_grid(content, sheet, holds_data, role in ("genes", "matrix"))
+    return grid_table(grid, header=True), content.fingerprint(role)
 
 
 def grid_table(grid: Grid, header: bool = False) -> Table:

@@ -1,111 +1,55 @@
-"""The public functions that analyse genes. Each is a thin call of the one runner."""
+"""The functions that give one table."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, NamedTuple, TypeVar, Unpack
+from typing import Literal, Unpack
 
 import pandas as pd
-import pyarrow as pa
 
 from pathdistill.analysis.columns import stacked, to_frame
 from pathdistill.analysis.concepts.groupings import cluster_table
 from pathdistill.analysis.evidence.causes import causes_by_origin, caveat
 from pathdistill.analysis.evidence.many_lists import enrichment_frame
+from pathdistill.analysis.evidence.samples import score_samples
+from pathdistill.analysis.experiment.entries import entry_notes
 from pathdistill.analysis.experiment.reading import Experiment
 from pathdistill.analysis.experiment.request import Request
-from pathdistill.analysis.run.distilled_terms import read_terms
-from pathdistill.analysis.run.distilling import distil
 from pathdistill.analysis.run.notes import (
     analysis_notes,
     ranking_notes,
     reading_notes,
     selection_notes,
 )
-from pathdistill.analysis.run.pipeline import run_pipeline
 from pathdistill.analysis.run.runner import ANALYSES, Outcomes, analyse
+from pathdistill.api.conventions import public, warn_of
 from pathdistill.errors import InputError
-from pathdistill.inputs.enrichment_results.columns import EnrichedTermsError
-from pathdistill.inputs.files.sources import settled
 from pathdistill.inputs.lists.parts import as_scores
 from pathdistill.inputs.reading import Input
-from pathdistill.options import DE_NOVO_METHODS, OPTIONS, Options
+from pathdistill.options import (
+    DE_NOVO_METHODS,
+    OPTIONS,
+    CauseOptions,
+    Options,
+    OverlapOptions,
+    RankMethod,
+    ReadingOptions,
+    SampleOptions,
+    TreeOptions,
+    WholeTableOptions,
+    checked_switch,
+)
 from pathdistill.progress import Progress, silent
 from pathdistill.reference.loading import Reference
-from pathdistill.result import Result
-
-F = TypeVar("F", bound=Callable[..., Any])
-
-_ARGUMENTS = {
-    "genes": """genes: Any iterable of identifiers, a path, a DataFrame, or a mapping of names to
-            lists. A result table is cut down to its significant genes.
-        background: The genes that could have been in the list. By default those of the table,
-            else the organism's coding genes.""",
-    "common": """reference: From `load_reference`, to save loading the data again.
-        progress: Called with (task, done, total) during long work.
-        **options: Any of the options in docs/commands.md, such as `max_size=200`.""",
-    "distiller": "Doderer et al. 2012, BMC Genomics 13(Suppl 6):S18.",
-    "netpea": "Liu and Ruan 2013, IEEE BIBM, 218-221.",
-}
 
 
-def _documented(function: F) -> F:
-    """Fill in the parts of the docstring that the functions share."""
-    function.__doc__ = function.__doc__ and function.__doc__.format(**_ARGUMENTS)
-    return function
-
-
-@_documented
-def run(
-    genes: Input | None = None,
-    background: Input | None = None,
-    *,
-    matrix: Input | None = None,
-    groups: Input | None = None,
-    reference: Reference | None = None,
-    progress: Progress = silent,
-    **options: Unpack[Options],
-) -> Result:
-    """Run every analysis that the input allows. A table of enriched terms is distilled.
-
-    Args:
-        {genes}
-        matrix: Expression by gene and sample, for heat maps and the whole-table test.
-        groups: The group of each sample of `matrix`, and any covariates. With both, `genes` may
-            be left out: each group is then compared with the control.
-        {common}
-
-    Returns:
-        The tables, with the means to save them, draw figures and write the report.
-
-    Example:
-        >>> result = run(["MDM2", "CDKN1A", "BAX", "DDB2", "GADD45A"])
-        >>> result.save("results")
-
-    References:
-        {distiller}
-        {netpea}
-    """
-    request = Request.of(reference, options, progress)
-    if genes is None and groups is None and matrix is not None:
-        return Result(**run_pipeline(Experiment.of_samples(request, matrix)))
-    genes = None if genes is None else settled(genes)  # so that an open file can be read twice
-    try:
-        experiment = Experiment.of_lists(request, genes, background, matrix, groups)
-    except EnrichedTermsError:
-        if genes is None or matrix is not None:
-            raise
-        return distill(genes, reference=reference, progress=progress, **options)
-    return Result(**run_pipeline(experiment))
-
-
-@_documented
+@public
 def match_genes(
     genes: Input,
     background: Input | None = None,
     *,
     reference: Reference | None = None,
     progress: Progress = silent,
-    **options: Unpack[Options],
+    **options: Unpack[ReadingOptions],
 ) -> pd.DataFrame:
     """Show how each entry is read, with no analysis.
 
@@ -122,17 +66,18 @@ def match_genes(
     """
     experiment = Experiment.of_lists(Request.of(reference, options, progress), genes, background)
     table = analyse(experiment, ["genes"]).table("genes", experiment.query.many)
-    return _noted(table, [*selection_notes(experiment), *reading_notes(experiment)])
+    notes = [*selection_notes(experiment), *reading_notes(experiment)]
+    return _noted(to_frame(table), map(str, notes))  # It is asked for in order to see these.
 
 
-@_documented
+@public
 def enrich(
     genes: Input,
     background: Input | None = None,
     *,
     reference: Reference | None = None,
     progress: Progress = silent,
-    **options: Unpack[Options],
+    **options: Unpack[OverlapOptions],
 ) -> pd.DataFrame:
     """Test every pathway for over-representation, by a one-sided Fisher test.
 
@@ -153,7 +98,7 @@ def enrich(
     return _list_table("enrichment", genes, background, Request.of(reference, options, progress))
 
 
-@_documented
+@public
 def consolidate(
     genes: Input,
     background: Input | None = None,
@@ -181,11 +126,11 @@ def consolidate(
     References:
         {distiller} The method "themes" is our own: see docs/methods.md.
     """
-    name = "summary" if summary else "concepts"
+    name = "summary" if checked_switch("summary", summary) else "concepts"
     return _list_table(name, genes, background, Request.of(reference, options, progress))
 
 
-@_documented
+@public
 def network_enrich(
     genes: Input,
     background: Input | None = None,
@@ -212,21 +157,21 @@ def network_enrich(
     References:
         {netpea}
     """
-    name = "network_concepts" if concepts else "network"
+    name = "network_concepts" if checked_switch("concepts", concepts) else "network"
     return _list_table(name, genes, background, Request.of(reference, options, progress))
 
 
-@_documented
+@public
 def rank_enrich(
     scores: Input,
     groups: Input | None = None,
     *,
-    method: str | None = None,
+    method: RankMethod | None = None,
     background: Input | None = None,
     concepts: bool = False,
     reference: Reference | None = None,
     progress: Progress = silent,
-    **options: Any,
+    **options: Unpack[WholeTableOptions],
 ) -> pd.DataFrame:
     """Test a whole table, with no cut-off.
 
@@ -253,7 +198,7 @@ def rank_enrich(
         options["rank_method"] = replace(OPTIONS["rank_method"], name="method").checked(method)
     request = Request.of(reference, options, progress)
     experiment = Experiment.of_whole_tables(request, scores, groups, background)
-    name = "rank_concepts" if concepts else "rank"
+    name = "rank_concepts" if checked_switch("concepts", concepts) else "rank"
     if concepts:  # they are the experiment's, so they need its lists too
         if isinstance(scores, pd.Series) and scores.dtype.kind in "iuf":
             scores, reading = as_scores(scores, request.reading)
@@ -268,10 +213,10 @@ def rank_enrich(
     used = ["rank_method", "control", *["restart"] * walks, *["permutations", "seed"] * shuffles]
     used += ANALYSES[name].options * concepts
     notes = [*ranking_notes(outcomes), *analysis_notes(experiment, outcomes), *request.unused(used)]
-    return _noted(outcomes.table(name, experiment.query.many_origins), notes)
+    return _noted(to_frame(outcomes.table(name, experiment.query.many_origins)), notes)
 
 
-@_documented
+@public
 def causes(
     genes: Input | None = None,
     background: Input | None = None,
@@ -280,7 +225,7 @@ def causes(
     groups: Input | None = None,
     reference: Reference | None = None,
     progress: Progress = silent,
-    **options: Unpack[Options],
+    **options: Unpack[CauseOptions],
 ) -> pd.DataFrame:
     """Infer what happened to the cells, from the genes that each cause raises and lowers.
 
@@ -306,16 +251,50 @@ def causes(
     notes = [*reading_notes(experiment), *footprints.notes, *(each.note for each in found.values())]
     notes += [caveat(footprints), *request.unused(["causes", "control"])]
     table = stacked({origin: each.table for origin, each in found.items()}, query.many_origins)
-    return _noted(table, filter(None, dict.fromkeys(notes)))
+    notes += entry_notes(experiment.context(), query.lists)
+    return _noted(to_frame(table), filter(None, dict.fromkeys(notes)))
 
 
-@_documented
-def cluster_pathways(
-    by: str = "membership",
+@public
+def sample_scores(
+    matrix: Input,
     *,
     reference: Reference | None = None,
     progress: Progress = silent,
-    **options: Unpack[Options],
+    **options: Unpack[SampleOptions],
+) -> pd.DataFrame:
+    """Score every pathway and every cause in each sample, with no groups.
+
+    Args:
+        matrix: Expression by gene and sample, on any scale. Of an AnnData object, each cluster
+            of cells is a sample.
+        {common}
+
+    Returns:
+        The `sample_scores` table: `pathway_id`, `name`, and a column for each sample.
+
+    Example:
+        >>> scores = sample_scores("counts.tsv").set_index("name")
+
+    References:
+        The score is ssGSEA, by Barbie et al. 2009, Nature 462:108.
+    """
+    experiment = Experiment.of_samples(Request.of(reference, options, progress), matrix)
+    levels, footprints, request = experiment.levels(), experiment.footprints, experiment.request
+    assert levels
+    table = score_samples(experiment.context(), levels.values, footprints).table
+    notes = [*reading_notes(experiment), *request.data.notes]
+    notes += footprints.notes if footprints else []
+    return _noted(to_frame(table), [*notes, *request.unused(SampleOptions.__annotations__, ())])
+
+
+@public
+def cluster_pathways(
+    by: Literal["membership", "goslim", "ppi"] = "membership",
+    *,
+    reference: Reference | None = None,
+    progress: Progress = silent,
+    **options: Unpack[TreeOptions],
 ) -> pd.DataFrame:
     """Cluster all pathways de novo, with no list.
 
@@ -337,83 +316,7 @@ def cluster_pathways(
     replace(OPTIONS["method"], name="by", choices=DE_NOVO_METHODS).checked(by)
     request = Request.of(reference, options, progress)
     table = cluster_table(request.context(frozenset()), by)
-    return _noted(table, [*request.data.notes, *request.unused(["tree"])])
-
-
-@_documented
-def distill(
-    table: Input,
-    genes: Input | None = None,
-    *,
-    reference: Reference | None = None,
-    progress: Progress = silent,
-    **options: Unpack[Options],
-) -> Result:
-    """Find the concepts in another tool's enrichment results, keeping that tool's p-values.
-
-    Args:
-        table: A file or a DataFrame of terms with p-values, from any tool. Several become lists.
-        genes: Your list. Where the table names no genes, each term takes those of these that are
-            in its set: in `gmt`, or else in the built-in collections.
-        {common}
-
-    Returns:
-        A result with `concepts`, `left_over` and `enrichment`, and so a report and figures.
-
-    Example:
-        >>> distill("enrichGO.csv").save("results")
-    """
-    gmt: Any = options.pop("gmt", None)
-    request = Request.of(reference, options, progress)
-    if request.settings.method != "themes":
-        raise InputError("The other methods need whole pathways, so `method` must be themes.")
-    return Result(**distil(*read_terms(table, genes, gmt, request)))
-
-
-def rank_result(
-    scores: Input,
-    groups: Input | None,
-    background: Input | None,
-    *,
-    reference: Reference | None = None,
-    progress: Progress = silent,
-    **options: Unpack[Options],
-) -> Result:
-    """For the app: what `rank_enrich` finds, as a result with a report."""
-    request = Request.of(reference, options, progress)
-    return Result(**run_pipeline(Experiment.of_whole_tables(request, scores, groups, background)))
-
-
-class Preview(NamedTuple):
-    genes: pd.DataFrame  # with the notes in its attrs
-    lists: list[dict[str, Any]]  # name, origin, direction, contrast, genes and problem
-    tables: list[dict[str, Any]]  # as in run.json
-
-
-def preview(
-    genes: Input | None,
-    background: Input | None = None,
-    *,
-    matrix: Input | None = None,
-    groups: Input | None = None,
-    reference: Reference | None = None,
-    progress: Progress = silent,
-    **options: Unpack[Options],
-) -> Preview:
-    """For the app: how `run` would read its input."""
-    request = Request.of(reference, options, progress)
-    experiment = Experiment.of_lists(request, genes, background, matrix, groups)
-    query, context = experiment.query, experiment.context()
-    outcomes = analyse(experiment, ["genes", "enrichment"])
-    table, problems = outcomes.table("genes", query.many), outcomes.problems["enrichment"]
-    lists = [
-        {key: getattr(each, key) for key in ("name", "origin", "direction", "contrast")}
-        | {"problem": problems.get(each.name, "")}
-        | {"genes": len(each.genes & context.background_of(each))}
-        for each in query.lists
-    ]
-    notes = [*selection_notes(experiment), *reading_notes(experiment)]
-    return Preview(_noted(table, notes), lists, [each._asdict() for each in query.tables])
+    return _noted(to_frame(table), [*request.data.notes, *request.unused(["tree"])])
 
 
 def _list_table(
@@ -432,11 +335,10 @@ def _list_table(
     if "concepts" in used and request.settings.method in DE_NOVO_METHODS:
         used.add("tree")
     notes = [*selection_notes(experiment), *analysis_notes(experiment, outcomes)]
-    frame.attrs["notes"] = [*notes, *request.unused(used)]
-    return frame
+    return _noted(frame, [*notes, *request.unused(used)])
 
 
-def _noted(table: pa.Table, notes: Iterable[str]) -> pd.DataFrame:
-    frame = to_frame(table)
-    frame.attrs["notes"] = list(notes)
+def _noted(frame: pd.DataFrame, notes: Iterable[str]) -> pd.DataFrame:
+    warn_of(notes := list(notes))
+    frame.attrs["notes"] = list(map(str, notes))
     return frame
