@@ -24,9 +24,7 @@ def keep_differences(old: StoredRelease, target: Path) -> None:
     write_release(target, old.release, rows)
     if content_checksum(EarlierRelease(old.release, target, now).read()) != old.release.checksum:
         target.unlink()
-        sys.exit(
-            f"{old.release.name} cannot be rebuilt, so list {old.release.pin} as once embedded."
-        )
+        sys.exit(f"{old.release.pin} cannot be rebuilt, so list it as once embedded.")
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ import numpy as np
 from pathdistill.methods.arrays import Floats, Ints, Mask, Sets
 
 ALIKE = 0.3  # the cosine from which a gene joins a cluster, and two clusters are one
+TWIN = 0.25  # a finding with so much of its weight in an earlier one's genes is its twin
 FEW = 6  # with more clusters than fit on a slide, they need be less alike to be one
 _TRACE = 1e-3  # a finding keeps this part of its strength, so that the weakest have an order too
 
@@ -59,7 +60,8 @@ def find_clusters(findings: Findings, bar: float, may_lead: Mask, taken: Mask) -
     """The genes of each cluster, the most typical first. None of them is `taken`.
 
     The best finding claims its genes and those like them. The rest are weighed again without
-    those genes, until none reaches the bar.
+    those genes, until none reaches the bar. A twin starts no cluster, and gives the genes that no
+    other claims to the cluster that it resembles.
     """
     genes, whole = findings.genes, findings.evidence()
     profiles = genes.transposed.matrix()
@@ -77,23 +79,29 @@ def find_clusters(findings: Findings, bar: float, may_lead: Mask, taken: Mask) -
     coherence = np.zeros(len(genes))
     coherence[leaders] = sums.power(2).sum(axis=1) / genes.sizes[leaders] ** 2
 
-    free, centres = ~taken, []
+    free, homes, centres, twins = ~taken, np.full(genes.width, -1), [], []
     while True:
         evidence = findings.evidence(free)
         stands = (evidence >= bar) & (2 * _sums(genes, free) > genes.sizes)
         merit = np.round(stands * evidence * coherence, 9)
         if not merit.any():
             break
-        own = genes[merit.argmax()]
+        own, coherence[merit.argmax()] = genes[merit.argmax()], 0
+        shared = np.bincount(homes[own] + 1, findings.weights[own], 2).round(9)
+        if shared[1:].max() >= TWIN * shared.sum():
+            twins.append((own, shared[1:].argmax()))
+            continue
+        homes[own[free[own]]] = len(centres)
         centres.append(centre(own[free[own]]))
-        free[own] = False
-        free &= np.round(profiles @ centres[-1], 9) < ALIKE
+        free &= (homes < 0) & (np.round(profiles @ centres[-1], 9) < ALIKE)
     if not centres:
         return Sets.of([], genes.width)
 
     claimed = np.flatnonzero(~free & ~taken)
-    nearest = np.round(profiles[claimed] @ np.transpose(centres), 9).argmax(axis=1)
-    clusters = [claimed[nearest == label] for label in np.unique(nearest)]
+    homes[claimed] = np.round(profiles[claimed] @ np.transpose(centres), 9).argmax(axis=1)
+    for own, home in reversed(twins):
+        homes[own[free[own]]] = home
+    clusters = [np.flatnonzero(homes == home) for home in np.unique(homes[homes >= 0])]
     while len(clusters) > 1:
         directions = np.array([centre(each) for each in clusters])
         likeness = np.triu(np.round(directions @ directions.T, 9), 1)

@@ -1,7 +1,7 @@
 """Which cell type a list of markers shows, and which cell types may name a concept."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ from pathdistill.reference.cell_types import cell_types
 UNCLEAR = "unclear"
 _LISTED = 0.15  # what a gene of a type's set counts, where one that defines it counts 1
 _CLEAR = 1.5  # times the runner-up's weight, on the genes in which the two differ
-_FEWEST_DEFINING = 2
+_FEWEST = 2  # defining markers
 _SHOWN = 8
 _SCHEMA = pa.schema(
     {"cell_type": TEXT, "runner_up": TEXT, "q_value": pa.float64(), "markers": TEXT}
@@ -28,7 +28,7 @@ class _Candidate(NamedTuple):
     id: str
     name: str
     q_value: float
-    is_called: bool  # it is significant, and has enough of the markers that define it
+    is_significant: bool
     votes: pd.Series  # by gene
 
 
@@ -40,28 +40,28 @@ def cell_type_of(overlap: pa.Table, strengths: pd.Series) -> pa.Table | None:
     if not rows:
         return None
     weights = pd.Series(gene_weights(strengths.rank(ascending=False, na_option="bottom")))
-    found = sorted((_candidate(row, weights) for row in rows), key=lambda each: -each.votes.sum())
-    best = next((each for each in found if each.is_called), None)
+    found = [_candidate(row, weights) for row in rows if _shows(row["pathway_id"], row["genes"])]
+    found.sort(key=lambda each: -each.votes.sum())
+    best = next((each for each in found if each.is_significant), None)
     if best is None:
-        return _row(None, found[0] if len(found[0].votes) else None, None)
-    parent = known[best.id].parent
-    rival = next((each for each in found if each.id not in (best.id, parent)), None)
-    if rival is None or not len(rival.votes):
+        return _row(None, next(iter(found), None), found[0].votes if found else None)
+    parent, markers = known[best.id].parent, known[best.id].markers
+    rival = next((each for each in found if not known[each.id].markers <= markers), None)
+    if rival is None:
         return _row(best, None, best.votes)
     lead = best.votes.sub(rival.votes, fill_value=0)
     if lead[lead > 0].sum() >= -_CLEAR * lead[lead < 0].sum():
         return _row(best, rival, lead[lead > 0])
     shared = {best.id, parent} & {rival.id, known[rival.id].parent}
-    plainer = next((each for each in found if each.id in shared and each.is_called), None)
+    plainer = next((each for each in found if each.id in shared and each.is_significant), None)
+    plainer = plainer or (best if rival.id == parent else None)
     return _row(plainer, rival if plainer is best else best, (plainer or best).votes)
 
 
-def _candidate(row: Mapping[str, object], weights: pd.Series) -> _Candidate:
-    term, genes = str(row["pathway_id"]), list(filter(None, str(row["genes"]).split(";")))
-    defines = np.array([gene.upper() in cell_types()[term].markers for gene in genes], bool)
-    is_called = bool(row["significant"]) and defines.sum() >= _FEWEST_DEFINING
-    votes = weights[genes] * np.where(defines, 1, _LISTED)
-    return _Candidate(term, str(row["name"]), row["q_value"], is_called, votes)
+def _candidate(row: Mapping[str, Any], weights: pd.Series) -> _Candidate:
+    genes, markers = row["genes"].split(";"), cell_types()[row["pathway_id"]].markers
+    votes = weights[genes] * [1 if gene.upper() in markers else _LISTED for gene in genes]
+    return _Candidate(row["pathway_id"], row["name"], row["q_value"], row["significant"], votes)
 
 
 def _row(called: _Candidate | None, other: _Candidate | None, votes: pd.Series | None) -> pa.Table:
@@ -77,18 +77,26 @@ def _row(called: _Candidate | None, other: _Candidate | None, votes: pd.Series |
 
 
 def are_believable(hits: pa.Table, strengths: Floats) -> Mask:
-    """Organs share many markers. So a cell type must show some that define it, and one of a single
-    organ must also have twice the strength of its plainer type. Less is an echo of another cell."""
+    """Organs share many markers, so a cell type must show some that define it. That of a single
+    organ must lead the list or show half of its own. And a term that names it must have twice the
+    strength of the plainer type."""
     known, ids = cell_types(), hits["pathway_id"].to_pylist()
     strength, believable = dict(zip(ids, strengths.tolist(), strict=True)), np.ones(len(ids), bool)
     for row, term in enumerate(ids):
-        if each := known.get(term):
-            shown = len(each.markers.intersection(hits["genes"][row].as_py().upper().split(";")))
-            believable[row] = shown >= _FEWEST_DEFINING and (
-                not each.is_local
-                or (
-                    3 * shown >= len(each.markers)
-                    and strength[term] >= 2 * strength.get(each.parent, 0)
-                )
-            )
+        if term in known:
+            is_minor = known[term].is_local and 2 * strength[term] < strengths.max()
+            believable[row] = _shows(term, hits["genes"][row].as_py(), is_minor / 2)
+    for each in known.values():
+        if each.is_local and each.parent in strength:
+            word = each.name.removesuffix(" cell")
+            names_it = pc.match_substring(hits["name"], word, ignore_case=True).to_numpy()
+            believable &= ~names_it | (strengths >= 2 * strength[each.parent])
     return believable
+
+
+def _shows(term: str, genes: str, share: float = 0) -> bool:
+    """For the type of a single organ, only the markers that no other type has will do."""
+    own = cell_types()[term]
+    others = [each.markers for each in cell_types().values() if own.is_local and each is not own]
+    telling = own.markers.difference(*others)
+    return len(telling.intersection(genes.upper().split(";"))) >= max(_FEWEST, share * len(telling))

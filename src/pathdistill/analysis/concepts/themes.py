@@ -1,11 +1,12 @@
 """The method "themes": concepts as clusters of genes, each named after a term that was tested.
 
 The tests speak in turn. Overlap makes the first concepts. The hits of the whole table, and then
-those of the network, join these or else make further ones.
+those of the network, join these or else make further ones, while the slide has room.
 """
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -22,14 +23,15 @@ from pathdistill.analysis.concepts.concept import (
     Test,
     homes_of,
 )
+from pathdistill.analysis.concepts.tables import rows_of
 from pathdistill.methods import themes
 from pathdistill.methods.arrays import Floats, Ints, Mask, Sets
 from pathdistill.methods.naming import name_scores
 from pathdistill.methods.words import Rarity
 
 MARGIN = 1.5  # real genes move together, so overlap must beat chance by this factor
-BAR = 1.2  # times the strength that chance reaches in one list of two
-FRINGE = 0.08  # of the list's best evidence: anything less is its fringe
+BAR = 1.3  # times the strength that chance reaches in one list of two
+FRINGE = 0.04  # of the list's best evidence: anything less is its fringe
 _DRIVERS = 30  # of a hit that needs no overlap; a broad one has thousands
 _ONTOLOGY = r"^(GO|CL):\d{7}$|^GO(BP|CC|MF)_"
 
@@ -45,13 +47,14 @@ def overlap_concepts(
     genes, names = split_genes(hits["genes"])
     ranks = strengths.rank(ascending=False, na_option="bottom")[names.to_pylist()].to_numpy()
     findings = themes.Findings.of(genes, _strengths(hits), themes.gene_weights(ranks), margin)
-    best = findings.evidence()[_may_name(hits)].max()
+    may_name = _may_name(hits)
+    best = findings.evidence()[may_name].max(initial=0)
     bar = min(best, max(BAR * math.log(2 * tested), FRINGE * best))
-    clusters = themes.find_clusters(findings, bar, _may_name(hits), np.zeros(len(names), bool))
+    clusters = themes.find_clusters(findings, bar, may_name, np.zeros(len(names), bool))
     order = np.lexsort((ranks[clusters.members], clusters.owners))
     clusters = Sets(clusters.starts, clusters.members[order], clusters.width)
     return _named(
-        hits, "overlap", findings, clusters, names, _may_name(hits), rarity, [], evidence.direction
+        hits, "overlap", findings, clusters, names, may_name, rarity, [], evidence.direction
     )
 
 
@@ -101,6 +104,12 @@ def _with_hits(
         each.joined_by(test, [ids[row] for row in filed[at]]) for at, each in enumerate(concepts)
     ]
 
+    if test == "whole table":
+        concepts = [
+            _by_surest_test(each, hits.take(filed[at]), evidence, rarity)
+            for at, each in enumerate(concepts)
+        ]
+
     # Each test is one more chance for a false concept, so these get a third of the level.
     rest = np.flatnonzero((home < 0) & (drivers.sizes > 0))
     may_lead = (_may_name(hits) & (hits["q_value"].to_numpy() <= alpha / len(TESTS)))[rest]
@@ -108,7 +117,8 @@ def _with_hits(
         # A long list is near to much. Only a few genes that are no members can make a concept.
         is_focused = pc.count_substring(hits["genes"], ";").to_numpy() < _DRIVERS
         may_lead &= (hits["by_neighbours"].to_numpy() & is_focused)[rest]
-    if not may_lead.any():
+    room = themes.FEW - sum(each.direction == evidence.direction for each in concepts)
+    if room <= 0 or not may_lead.any():
         return concepts
     strengths = _strengths(hits)
     findings = themes.Findings.of(drivers.take(rest), strengths[rest], np.ones(len(names)), 1)
@@ -123,6 +133,23 @@ def _with_hits(
         rarity,
         concepts,
         evidence.direction,
+    )[: len(concepts) + room]
+
+
+def _by_surest_test(concept: Concept, own: pa.Table, evidence: Evidence, rarity: Rarity) -> Concept:
+    """A few list genes fit many names. If the whole table is surer, it names the concept."""
+    if not len(own) or not concept.pathways.get("overlap"):
+        return concept
+    by_overlap = rows_of(evidence.tables["overlap"], [concept.term, *concept.pathways["overlap"]])
+    strengths = _strengths(own) * _may_name(own)
+    is_the_users = concept.name not in by_overlap["name"].to_pylist()
+    if is_the_users or strengths.max() <= _strengths(by_overlap).max():
+        return concept
+    rows = np.flatnonzero(strengths)
+    best, *others = own.take(_best_names(own, rows, strengths[rows], rarity)).to_pylist()
+    names = [each["name"] for each in others[:OTHER_NAMES]]
+    return replace(
+        concept, name=best["name"], term=best["pathway_id"], test="whole table", other_names=names
     )
 
 
@@ -148,17 +175,11 @@ def _named(
     """The earlier concepts, and one for each cluster that holds a hit, the best first."""
     home, shares = themes.holders(findings.genes, clusters)
     fit = findings.evidence() * shares
-    ids, names, sources = (
-        np.array(hits[c].to_pylist(), object) for c in ("pathway_id", "name", "source")
-    )
-    in_ontology = pc.match_substring_regex(hits["pathway_id"], _ONTOLOGY).to_numpy()
+    ids, names = (np.array(hits[column].to_pylist(), object) for column in ("pathway_id", "name"))
     concepts = list(earlier)
     for cluster in dict.fromkeys(home[(home >= 0) & may_name].tolist()):
         rows = np.flatnonzero((home == cluster) & may_name)
-        scores = name_scores(
-            names[rows].tolist(), sources[rows].tolist(), in_ontology[rows], fit[rows], rarity
-        )
-        best, *others = _distinct(rows[np.argsort(-scores, kind="stable")], names.tolist())
+        best, *others = _best_names(hits, rows, fit[rows], rarity)
         members, pathways = genes.take(clusters[cluster]).to_pylist(), ids[home == cluster].tolist()
         twin = [
             at for at, each in enumerate(concepts) if each.name.casefold() == names[best].casefold()
@@ -185,10 +206,15 @@ def _named(
     return concepts
 
 
-def _distinct(rows: Ints, names: Sequence[str]) -> list[int]:
+def _best_names(hits: pa.Table, rows: Ints, fit: Floats, rarity: Rarity) -> list[int]:
+    """Some of the `rows`, one for each name, the best first."""
+    own = hits.select(["pathway_id", "name", "source"]).take(rows)
+    names, sources = own["name"].to_pylist(), own["source"].to_pylist()
+    in_ontology = pc.match_substring_regex(own["pathway_id"], _ONTOLOGY).to_numpy()
+    scores = name_scores(names, sources, in_ontology, fit, rarity)
     firsts: dict[str, int] = {}
-    for row in rows.tolist():
-        firsts.setdefault(names[row].casefold(), row)
+    for at in np.argsort(-scores, kind="stable").tolist():
+        firsts.setdefault(names[at].casefold(), int(rows[at]))
     return list(firsts.values())
 
 

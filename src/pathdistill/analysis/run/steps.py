@@ -28,6 +28,7 @@ from pathdistill.options import LIST_METHODS
 
 S = TypeVar("S", bound="ListSteps | OriginSteps")
 T = TypeVar("T")
+_Tests = dict[Test, RankTest | TestTable | None]
 
 
 def once(step: Callable[[S], T]) -> Callable[[S], T]:
@@ -117,26 +118,21 @@ class ListSteps:
 
     @once
     def by_overlap(self) -> tuple[list[Concept], Evidence]:
-        """The other tests change nothing of these concepts but their pathways."""
+        if self.stands_in:
+            return [], self._evidence({})
         return self._grouped(self.context.settings.method)
+
+    @once
+    def without_network(self) -> tuple[list[Concept], Evidence]:
+        """The walk takes longest, and changes nothing of these concepts but their pathways."""
+        return self._completed({"whole table": if_possible(self.origin.rank)}, None)
 
     @once
     def answer(self) -> tuple[list[Concept], Evidence]:
         """The list's concepts, from all the tests that apply."""
-        concepts, evidence = ([], self._evidence({})) if self.stands_in else self.by_overlap()
-        others: dict[Test, RankTest | TestTable | None] = {
-            "whole table": if_possible(self.origin.rank),
-            "network": None if self.stands_in else if_possible(self.network),
-        }
-        found = {test: each.table for test, each in others.items() if each}
-        causes, settings = self.origin.causes(), self.context.settings
-        evidence = evidence._replace(
-            tables={**evidence.tables, **found}, causes=causes and causes.table
-        )
-        method = "themes" if self.stands_in else settings.method
-        return completed(
-            concepts, evidence, method, settings.alpha, self.context.atlas.rarity
-        ), evidence
+        network = None if self.stands_in else if_possible(self.network)
+        others: _Tests = {"whole table": if_possible(self.origin.rank), "network": network}
+        return self._completed(others, self.origin.causes())
 
     def summary(self) -> pa.Table:
         return tables.summary(*self.answer())
@@ -152,7 +148,7 @@ class ListSteps:
         return cell_type_of(self.enrichment().table, self._strengths())
 
     def concepts(self) -> pa.Table:
-        return tables.overlap_rows(*self.by_overlap())
+        return tables.overlap_rows(*self.without_network())
 
     def left_over(self) -> pa.Table:
         return tables.left_over(*self.by_overlap())
@@ -171,6 +167,15 @@ class ListSteps:
             )
             for method in stored_methods(settings.method)
         )
+
+    def _completed(self, others: _Tests, causes: Causes | None) -> tuple[list[Concept], Evidence]:
+        (concepts, evidence), settings = self.by_overlap(), self.context.settings
+        found = {test: each.table for test, each in others.items() if each}
+        evidence = evidence._replace(
+            tables={**evidence.tables, **found}, causes=causes and causes.table
+        )
+        method, rarity = "themes" if self.stands_in else settings.method, self.context.atlas.rarity
+        return completed(concepts, evidence, method, settings.alpha, rarity), evidence
 
     def _grouped(self, method: str) -> tuple[list[Concept], Evidence]:
         enrichment = self.enrichment()
