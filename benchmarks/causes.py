@@ -20,8 +20,15 @@ import numpy as np
 import pandas as pd
 
 import pathdistill
-from benchmarks.common import coding_genes, data, duration, in_turns, print_table, process
-from benchmarks.samples import processor_time
+from benchmarks.common import (
+    coding_genes,
+    data,
+    duration,
+    in_turns,
+    print_table,
+    process,
+    processor_time,
+)
 from pathdistill.analysis.columns import stacked, to_frame
 from pathdistill.analysis.evidence.causes import causes_by_origin
 from pathdistill.analysis.evidence.samples import activities

@@ -50,6 +50,12 @@ def median_time(work: Callable[[Any], object], inputs: Iterable[Any]) -> float:
     return statistics.median(times)
 
 
+def processor_time(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
 def process(*arguments: str | Path, home: Path | None = None) -> Usage:
     """The wall time and peak memory of Python run with `arguments`."""
     # A child's peak includes the memory of its parent at the fork, so start it from a small one.

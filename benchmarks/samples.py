@@ -2,7 +2,6 @@
 
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 import pathdistill
-from benchmarks.common import data, duration, gene_sets, print_table, process
+from benchmarks.common import data, duration, gene_sets, print_table, process, processor_time
 from pathdistill.analysis.columns import to_frame
 from pathdistill.analysis.evidence.samples import score_samples
 from pathdistill.analysis.experiment.request import Request
@@ -31,12 +30,6 @@ def sample_scores(matrix: Any, reference: pathdistill.Reference) -> pd.DataFrame
     values = read_levels(matrix, request.reading, request.data.matcher).values
     scores = score_samples(request.context(frozenset()), values, load_footprints(request.data))
     return to_frame(scores.table)
-
-
-def processor_time(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
 
 
 def main() -> None:

@@ -39,6 +39,11 @@ def matrices() -> dict[str, pd.DataFrame]:
     return read_matrices(sorted(path for folder in folders for path in folder.glob("*.tsv.gz")))
 
 
+def more_matrices() -> dict[str, pd.DataFrame]:
+    """Fifteen more of that compendium, which had no part in the model."""
+    return read_matrices(sorted(data("more-targets/matrices").glob("*.tsv.gz")))
+
+
 def unseen_matrices() -> dict[str, pd.DataFrame]:
     """Those of the GSEA paper, which had no part in the model or in choosing the test."""
     return read_matrices(sorted(data("netpea/gsea2005").glob("*.gct.gz")))

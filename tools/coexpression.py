@@ -42,15 +42,18 @@ def learn(matrices: Iterable[pd.DataFrame], factors: int = FACTORS) -> coexpress
     return coexpression.Model(joined.index, (values @ axes).astype(np.float32))
 
 
-def with_mouse(model: coexpression.Model) -> coexpression.Model:
-    """Adds the mouse genes, such as Trp53, that their symbols would not lead to."""
+def mouse_orthologs() -> dict[str, str]:
     reference = pathdistill.load_reference()
     mouse = sorted(reference.load(species="mouse").matcher.protein_coding)
     matches = reference.load(None, None).matcher.match(mouse, "mouse")
+    return {gene: each.genes[0] for gene, each in zip(mouse, matches, strict=True) if each.genes}
+
+
+def with_mouse(model: coexpression.Model) -> coexpression.Model:
+    """Adds the mouse genes, such as Trp53, that their symbols would not lead to."""
     rows = {
         gene: model.genes.get_loc(ortholog.upper())
-        for gene, match in zip(mouse, matches, strict=True)
-        for ortholog in match.genes[:1]
+        for gene, ortholog in mouse_orthologs().items()
         if ortholog.upper() in model.genes and gene.upper() not in model.genes
     }
     return model._replace(mouse=rows)

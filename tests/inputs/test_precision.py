@@ -31,18 +31,12 @@ def test_abundance_can_be_named_or_switched_off(read, experiment):
     assert read(table).lists[0].abundance is None
     assert read(table, abundance_column="depth").lists[0].abundance.rule == "depth"
     off = read(experiment.assign(baseMean=LEVEL), abundance_column="none").lists[0]
-    assert off.abundance is off.errors is None
+    assert off.abundance is None
 
 
 def test_a_cut_table_does_not_know_every_measured_gene(read, experiment):
     found = read(experiment.assign(baseMean=LEVEL)[:200]).lists[0]
-    assert found.abundance is found.errors is None
-
-
-def test_standard_errors(read, experiment):
-    implied = experiment.log2FoldChange / experiment.stat
-    assert np.allclose(read(experiment).lists[0].errors[experiment.gene], implied)
-    assert np.allclose(read(experiment.assign(lfcSE=LEVEL)).lists[0].errors[experiment.gene], LEVEL)
+    assert found.abundance is None
 
 
 def test_kinds_and_our_own_cuts(read, experiment):

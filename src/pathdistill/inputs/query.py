@@ -92,7 +92,6 @@ class GeneList:
     kind: Kind = "list"
     abundance: Abundance | None = None
     is_our_cut: bool = False  # the ends of a ranking, whose genes passed no test of their own
-    errors: pd.Series | None = None  # the effects' standard errors, for every measured gene
 
     @cached_property
     def genes(self) -> set[str]:
@@ -117,7 +116,6 @@ class Ranking:
     is_test_statistic: bool = False  # the scores are t or z, unlike a fold change or a bare score
     kind: Kind = "expression"
     abundance: Abundance | None = None
-    errors: pd.Series | None = None  # the effects' standard errors, by gene
 
 
 class TableSummary(NamedTuple):

@@ -214,8 +214,6 @@ def _measured(results: Results, genes: GeneRows, rows: Rows | None) -> dict[str,
     fields: dict[str, Any] = {"kind": results.kind}
     if rows is not None and (levels := results.abundance):
         fields["abundance"] = Abundance(genes.scores(levels.values, rows), levels.rule)
-    if rows is not None and results.errors is not None:
-        fields["errors"] = genes.scores(results.errors, rows)
     return fields
 
 

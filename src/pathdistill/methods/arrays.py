@@ -85,14 +85,6 @@ class Sets:
         shape = int(groups.max(initial=-1)) + 1, self.width
         return Sets.from_pairs(groups[self.owners], self.members, shape)
 
-    def dense(self, values: Floats32, indices: Ints) -> Floats32:
-        """Some sets as rows of their members' `values`, with no column that is all zeros."""
-        places = Sets(self.starts, np.arange(len(self.members)), len(self.members)).take(indices)
-        used, column = np.unique(self.members[places.members], return_inverse=True)
-        rows = np.zeros((len(indices), len(used)), dtype=np.float32)
-        rows[places.owners, column] = values[places.members]
-        return rows
-
     def keep(self, wanted: Mask) -> "Sets":
         """The same sets, without the members that are not wanted."""
         kept = wanted[self.members]
@@ -107,13 +99,6 @@ class Sets:
     def within(self, numbers: Ints) -> "Sets":
         """The same sets cut to `numbers`, with each member renamed to its place there."""
         return self.transposed.take(numbers).transposed
-
-    def within_once(self, numbers: Ints) -> "Sets":
-        """Like `within`, but for a few uses of large sets, which are not worth transposing."""
-        place = np.full(self.width, -1)
-        place[numbers] = np.arange(len(numbers))
-        kept = np.flatnonzero((place >= 0)[self.members])
-        return Sets(np.searchsorted(kept, self.starts), place[self.members[kept]], len(numbers))
 
     def matrix(self, dtype: DTypeLike = np.float64) -> "csr_array":
         from scipy.sparse import csr_array

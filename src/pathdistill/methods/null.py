@@ -7,9 +7,10 @@ from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pathdistill.methods import counting, tails
-from pathdistill.methods.arrays import Floats, Floats32, Ints, Mask, Sets
+from pathdistill.methods.arrays import Floats, Floats32, Ints, Sets
 from pathdistill.methods.fisher import log_choose
 from pathdistill.methods.threads import in_threads
 
@@ -55,12 +56,16 @@ def _octaves(degrees: Ints) -> Ints:
     return label[octave]
 
 
-class _Members(NamedTuple):
-    """One entry for each gene of each pathway."""
+class Outsiders(NamedTuple):
+    """The null's genes without each pathway's own members. No list changes this."""
 
-    classes: Ints
-    pathways: Ints
-    values: Floats32  # scaled like the histograms
+    sizes: Ints  # class by pathway
+    means: Floats
+    variances: Floats
+    cells: Ints  # for each member of each pathway: its place in those, when they are flat
+    nodes: Ints  # its gene
+    places: Ints  # the lower of its two places in a flat histogram of each pathway
+    upper: Floats32  # its share that went to the next place
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,8 +164,8 @@ class Null:
         if log_possible <= math.log(_ENUMERATE_UP_TO):
             return np.log(counting.exact_tail(self.influence, self.columns, pools, observed))
 
-        drawn, fills = draws[:, None].astype(np.float64), (draws / self.sizes)[:, None]
-        log_p, doubt = self._computed_tail(draws, drawn, observed, *self.moments(draws), fills)
+        fills = (draws / self.sizes)[:, None]
+        log_p, doubt = self._computed_tail(draws, observed, *self.moments(draws), fills)
         if fills[fills < 1].max() > tails.FULLEST_TRUSTED:
             doubt[self.z_scores(draws, observed) != 0] = 1
         work = sum(pool.listed for pool in pools) * int(self.sizes.sum())
@@ -176,36 +181,42 @@ class Null:
                 log_p[rows] = np.clip(log_p[rows], *np.log(bounds))
         return np.clip(log_p, -log_possible, 0)
 
-    def neighbour_log_tail(self, genes: Ints, observed: Floats, members: Sets) -> Floats:
+    def outsiders(self, members: Sets) -> Outsiders:
+        """`members` are the nodes of the tested pathways."""
+        members, shape = members.keep(self.class_of >= 0), self.means.shape
+        classes, pathways = self.class_of[members.members], members.owners
+        values = self.influence[members.members, self.columns[pathways]]
+        cells, all_sizes = classes * shape[1] + pathways, self.sizes[:, None]
+
+        def by_cell(weights: Floats | None) -> NDArray[Any]:
+            return np.bincount(cells, weights, self.means.size).reshape(shape)
+
+        sizes, centred = all_sizes - by_cell(None), values - self.means[classes, pathways]
+        shifts = -by_cell(centred) / np.maximum(sizes, 1)
+        squares = all_sizes * self.variances - by_cell(centred**2) - sizes * shifts**2
+        squares *= squares > _LEAST_DEVIATION * all_sizes * self.variances  # or it is rounding
+        scaled = (values - self.floors[classes, pathways]) / self.ranges[pathways]
+        bins, upper = tails.between_nodes(np.clip(scaled, 0, 1).astype(np.float32))
+        moments = self.means + shifts, squares / np.maximum(sizes, 1)
+        places = pathways * len(tails.NODES) + bins
+        return Outsiders(sizes, *moments, cells, members.members, places, upper.astype(np.float32))
+
+    def neighbour_log_tail(self, genes: Ints, observed: Floats, outsiders: Outsiders) -> Floats:
         """ln P(a random list's total >= `observed`), over the genes that are not in each pathway.
 
         The lists hold as many of those genes of each class as `genes` does. So it tells nothing
         which of a pathway's own genes are listed.
         """
-        members, shape = members.keep(self.class_of >= 0), self.means.shape
-        classes, pathways = self.class_of[members.members], members.owners
-        values = self.influence[members.members, self.columns[pathways]]
-
-        def by_cell(weights: Floats | Mask | None) -> Floats:
-            sums = np.bincount(classes * shape[1] + pathways, weights, self.means.size)
-            return sums.reshape(shape).astype(np.float64)
-
-        draws, all_sizes = self.draws_like(genes), self.sizes[:, None]
-        sizes = all_sizes - by_cell(None)
-        drawn = draws[:, None] - by_cell(np.isin(members.members, genes))
-        fills, centred = drawn / np.maximum(sizes, 1), values - self.means[classes, pathways]
-        shifts = -by_cell(centred) / np.maximum(sizes, 1)
-        squares = all_sizes * self.variances - by_cell(centred**2) - sizes * shifts**2
-        spread = fills * (sizes - drawn) / np.maximum(sizes - 1, 1)
-        mean = (drawn * (self.means + shifts)).sum(axis=0)
-        squares *= squares > _LEAST_DEVIATION * all_sizes * self.variances  # or it is rounding
-        deviation = np.sqrt((spread * squares).sum(axis=0))
-
-        scaled = (values - self.floors[classes, pathways]) / self.ranges[pathways]
-        left_out = _Members(classes, pathways, np.clip(scaled, 0, 1).astype(np.float32))
-        log_p, ties = self._computed_tail(draws, drawn, observed, mean, deviation, fills, left_out)
-        largest = int(self.sizes.max())
-        log_possible = log_choose(sizes.astype(np.intp), drawn.astype(np.intp), largest).sum(axis=0)
+        draws, sizes = self.draws_like(genes), outsiders.sizes
+        is_listed = np.bincount(genes, minlength=len(self.class_of)) > 0
+        inside = np.bincount(outsiders.cells[is_listed[outsiders.nodes]], minlength=sizes.size)
+        drawn = draws[:, None] - inside.reshape(sizes.shape)
+        spread = drawn * (sizes - drawn) / np.maximum(sizes - 1, 1)
+        mean = (drawn * outsiders.means).sum(axis=0)
+        deviation = np.sqrt((spread * outsiders.variances).sum(axis=0))
+        fills = drawn / np.maximum(sizes, 1)
+        log_p, ties = self._computed_tail(draws, observed, mean, deviation, fills, outsiders)
+        log_possible = log_choose(sizes, drawn, int(self.sizes.max())).sum(axis=0)
         tied = (ties > 0) & (log_p > math.log(tails.INVERTED_DOWN_TO))
         log_p[tied] = np.log(np.exp(log_p[tied]) + ties[tied])
         return np.clip(log_p, -log_possible, 0)
@@ -213,14 +224,13 @@ class Null:
     def _computed_tail(
         self,
         draws: Ints,
-        drawn: Floats,
         observed: Floats,
         mean: Floats,
         deviation: Floats,
         fills: Floats,
-        left_out: _Members | None = None,
+        left_out: Outsiders | None = None,
     ) -> tuple[Floats, Floats]:
-        """`drawn` and `fills` are the number and share of each class's genes, for each pathway."""
+        """`fills` is the share of each class's genes that is drawn, for each pathway."""
         whole = draws == self.sizes
         random = np.flatnonzero((draws > 0) & ~whole)
         varies = deviation > _LEAST_DEVIATION * np.abs(mean)
@@ -228,7 +238,7 @@ class Null:
             return np.zeros(len(mean)), np.zeros(len(mean))
         if left_out is None and len(self.sizes) <= _MOST_CLASSES:
             # What every list gets: each class's floor, or its total if it is drawn whole.
-            fixed = (drawn * np.where(whole[:, None], self.means, self.floors)).sum(axis=0)
+            fixed = (draws[:, None] * np.where(whole[:, None], self.means, self.floors)).sum(axis=0)
             totals = np.array([observed - fixed, mean - fixed, deviation * varies]) / self.ranges
             urns = [
                 tails.Urn(self.histograms[c], int(self.sizes[c]), int(draws[c])) for c in random
@@ -246,19 +256,19 @@ class Null:
         return tails.log_tail(urns, tails.Totals(*totals))
 
     def _urn(
-        self, classes: Ints, draws: Ints, fills: Floats, left_out: _Members | None
+        self, classes: Ints, draws: Ints, fills: Floats, left_out: Outsiders | None
     ) -> tails.Urn:
         """One urn for several classes, in which a gene's weight is its chance of being drawn."""
         size, count = int(self.sizes[classes].sum()), int(draws[classes].sum())
-        weights = fills * (size / count)
-        mixed = np.zeros_like(self.histograms[0])
-        for label in classes:
-            mixed += self.histograms[label] * weights[label, :, None].astype(np.float32)
+        weights = np.zeros(self.means.shape, np.float32)
+        weights[classes] = fills[classes] * (size / count)
+        among = slice(classes[0], classes[-1] + 1)
+        mixed = (weights[among].T[:, None] @ self.histograms[among].transpose(1, 0, 2))[:, 0]
         if left_out is not None:
-            here = np.isin(left_out.classes, classes)
-            pathways, values = left_out.pathways[here], left_out.values[here]
-            own = weights[left_out.classes[here], pathways]
-            mixed -= tails.histograms(values, values * own, pathways, len(mixed), own)
+            own, flat = weights.ravel()[left_out.cells], mixed.reshape(-1)
+            upper = own * left_out.upper
+            np.subtract.at(flat, left_out.places, own - upper)
+            np.subtract.at(flat[1:], left_out.places, upper.astype(np.float32))
             mixed *= mixed > _LEAST_COUNT
             mixed[:, 0] += np.maximum(size - mixed.sum(axis=1), 0)  # the draws that were members
         return tails.Urn(mixed, size, count)

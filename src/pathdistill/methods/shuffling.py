@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 
 from pathdistill.methods import ranked
-from pathdistill.methods.arrays import Floats, Floats32, Ints
+from pathdistill.methods.arrays import Floats, Floats32, Ints, offsets
 from pathdistill.methods.moderated import Design
 from pathdistill.methods.threads import in_threads
 
@@ -18,6 +18,7 @@ _LARGEST_STRENGTH = 7  # times the mean |t|, or a z of 5.6, so that no one gene 
 _SHUFFLES_AT_ONCE = 125
 _GENES_AT_ONCE = 2048
 _RESIDUAL_SHUFFLES = 250  # enough to know a standard deviation to 5%
+_TIED = 1e-5  # scores that differ by less are equal but for rounding
 _RARE = 0.005  # five of the default 1,000 shuffles: fewer are too few to count on
 
 
@@ -30,10 +31,12 @@ def t_statistics(adjusted: Floats, labels: Floats, freedom: int) -> Floats:
     spread = (labels**2).sum(axis=1, keepdims=True)
     effects = labels @ adjusted.T / spread
     residual = np.maximum((adjusted**2).sum(axis=1) - effects**2 * spread, 0)
-    typical = np.median(residual, axis=1, keepdims=True) / max(freedom, 1)
-    variance = (residual + _PRIOR_SAMPLES * typical) / (freedom + _PRIOR_SAMPLES)
-    # Rounded, so that genes that tie do so whatever the order of the sums.
-    return np.round(effects / np.sqrt(np.maximum(variance, 1e-24) / spread), 9)
+    middle = [(len(adjusted) - 1) // 2, len(adjusted) // 2]  # sorting is faster than np.median
+    typical = np.sort(residual, axis=1)[:, middle].mean(axis=1, keepdims=True) / max(freedom, 1)
+    residual += _PRIOR_SAMPLES * typical
+    residual /= (freedom + _PRIOR_SAMPLES) * spread
+    effects /= np.sqrt(np.maximum(residual, 1e-24, out=residual), out=residual)
+    return effects
 
 
 def shuffles(design: Design, most: int, seed: int) -> Floats:
@@ -79,33 +82,35 @@ def log_tail(
     themselves, a true change makes its genes move together, and so would hide itself.
     """
 
-    by_class = [np.flatnonzero(classes == label) for label in np.unique(classes)]
+    order = np.argsort(classes, kind="stable")
+    nodes, adjusted = nodes[order], adjusted[order]
+    by_class = list(itertools.starmap(slice, itertools.pairwise(offsets(np.bincount(classes)))))
 
     def scores(values: Floats, labellings: Floats) -> Floats:
-        def seeds(start: int) -> Floats:
+        def seeds(start: int) -> Floats32:
             t = t_statistics(values, labellings[start : start + _SHUFFLES_AT_ONCE], design.freedom)
-            sizes = np.abs(t)
+            sizes = np.abs(t, out=t)
             most = _LARGEST_STRENGTH * sizes.mean(axis=1, keepdims=True)
             np.minimum(sizes, most, out=sizes)
             for genes in by_class:
                 sizes[:, genes] = ranked.standardised(sizes[:, genes])
-            return sizes
+            return sizes.astype(np.float32)
 
         strengths = np.vstack(list(in_threads(seeds, range(0, len(labellings), _SHUFFLES_AT_ONCE))))
 
         def part(first: int) -> Floats:
             genes = slice(first, first + _GENES_AT_ONCE)
-            return strengths[:, genes] @ influence[nodes[genes]]
+            return (strengths[:, genes] @ influence[nodes[genes]]).astype(np.float64)
 
         return functools.reduce(np.add, in_threads(part, range(0, len(nodes), _GENES_AT_ONCE)))
 
     observed = scores(adjusted, design.labels[None])[0]
     noise = scores(design.residuals(adjusted), others[:_RESIDUAL_SHUFFLES])
-    z = (observed - noise.mean(axis=0)) / np.maximum(noise.std(axis=0, ddof=1), 1e-9)
+    z = (observed - noise.mean(axis=0)) / np.maximum(noise.std(axis=0, ddof=1), _TIED)
     at_least = np.zeros(len(observed))
     for start in range(0, len(others), 4 * _SHUFFLES_AT_ONCE):
         batch = others[start : start + 4 * _SHUFFLES_AT_ONCE]
-        at_least += np.count_nonzero(scores(adjusted, batch) >= observed - 1e-9, axis=0)
+        at_least += np.count_nonzero(scores(adjusted, batch) >= observed - _TIED, axis=0)
         done(start + len(batch))
 
     counted = np.log((at_least + 1) / (len(others) + 1))

@@ -15,7 +15,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from pathdistill.methods import saddlepoint
 from pathdistill.methods.arrays import Floats, Floats32, Ints
@@ -61,7 +61,6 @@ FULLEST_TRUSTED = 0.8  # past this share of an urn, the transform's pole spoils 
 _POLE_REACHED = 0.5
 _POLE_NEAR = 0.3  # by trial, as is the next
 _POLE_SOFTENING = 0.1
-_LARGEST_EXPONENT = 700  # e^710 overflows
 _SMALLEST_EXPONENT = -40  # beside 1, e^-40 is lost in rounding
 
 
@@ -96,37 +95,36 @@ _SERIES = {
 
 
 def summarise(values: Floats32) -> tuple[Floats, Floats, Floats]:
-    """Each column's mean, variance and histogram."""
-    exact = values.astype(np.float64)
-    counts = histograms(values, exact, np.arange(values.shape[1]), values.shape[1])
-    mean = np.einsum("gp->p", exact) / len(values)
-    squares = np.einsum("gp,gp->p", exact, exact) / len(values)
-    return mean, np.maximum(squares - mean**2, 0), counts
-
-
-def histograms(
-    values: Floats32, weighted: Floats, rows: Ints, count: int, weights: Floats | None = None
-) -> Floats:
-    """`count` histograms over `NODES`, which keep the count and the mean of their values.
-
-    `rows` says which one each value goes to, and `weighted` are the values times their weights.
-    """
-    bins = np.minimum(_place(values), _BINS - 1).astype(np.intp)
-    bins += rows * _BINS
-    counts = np.bincount(bins.ravel(), weights, count * _BINS).reshape(count, _BINS)
-    sums = np.bincount(bins.ravel(), weighted.ravel(), count * _BINS).reshape(count, _BINS)
+    """Each column's mean and variance, and a histogram over `NODES` with its count and mean."""
+    exact, (genes, width) = values.astype(np.float64), values.shape
+    bins = _bins(values)
+    bins += np.arange(width) * _BINS
+    counts = np.bincount(bins.ravel(), None, width * _BINS).reshape(width, _BINS)
+    sums = np.bincount(bins.ravel(), exact.ravel(), width * _BINS).reshape(width, _BINS)
     upper = np.clip((sums - counts * NODES[:-1]) / np.diff(NODES), 0, counts)
-    spread = np.zeros((count, _BINS + 1))
-    np.subtract(counts, upper, out=spread[:, :-1])
-    spread[:, 1:] += upper
-    return spread
+    histograms = np.zeros((width, _BINS + 1))
+    np.subtract(counts, upper, out=histograms[:, :-1])
+    histograms[:, 1:] += upper
+    mean, squares = sums.sum(axis=1) / genes, np.einsum("gp,gp->p", exact, exact) / genes
+    return mean, np.maximum(squares - mean**2, 0), histograms
+
+
+def between_nodes(values: Floats32) -> tuple[Ints, Floats]:
+    """The node below each value, and the share of the value that goes to the next one."""
+    bins = _bins(values)
+    return bins, np.clip((values - NODES[bins]) / np.diff(NODES)[bins], 0, 1)
+
+
+def _bins(values: Floats32) -> Ints:
+    places = _place(values)
+    return np.minimum(places, _BINS - 1, out=places).astype(np.intp)
 
 
 def moments(urns: Sequence[Urn]) -> tuple[Floats, Floats]:
     """The mean and the standard deviation of the sum."""
     mean, variance = np.zeros((2, len(urns[0].histograms)))
     for counts, size, draws in urns:
-        first, second = (counts @ np.array([NODES, NODES**2]).T / size).T
+        first, second = np.array([NODES, NODES**2]) @ counts.T / size
         mean += draws * first
         variance += draws * (size - draws) / (size - 1) * np.maximum(second - first**2, 0)
     return mean, np.sqrt(variance)
@@ -146,14 +144,14 @@ def log_tail(urns: Sequence[Urn], totals: Totals) -> tuple[Floats, Floats]:
 
     p, lumps = np.ones(len(span)), np.zeros(len(span))
 
-    def invert(urns: Sequence[Urn], rows: Ints, series: _Series) -> None:
+    def invert(urns: Sequence[Urn], rows: Ints, series: _Series, real: DTypeLike) -> None:
         # Pathways whose spans are within a factor of two share a period, and so a matrix product.
         octaves = np.ceil(np.log2(_LEAST_PERIOD * span[rows]))
 
         def invert_group(octave: float) -> None:
             group = rows[octaves == octave]
             p[group], lumps[group] = _invert(
-                urns, group, lowest[group], span[group], 2.0**octave, series
+                urns, group, lowest[group], span[group], 2.0**octave, series, real
             )
 
         list(in_threads(invert_group, np.unique(octaves)))
@@ -162,9 +160,8 @@ def log_tail(urns: Sequence[Urn], totals: Totals) -> tuple[Floats, Floats]:
     coarse, fine = next(series for bound, series in _SERIES.items() if draws < bound)
     # Most pathways are far from significant, and a quick first pass is enough for them.
     pooled = len(urns) > 1 and fullest <= _FULLEST_TO_POOL
-    invert([_pooled(urns)] if pooled else urns, rows, coarse)
-    if pooled or fine != coarse:
-        invert(urns, rows[p[rows] < _REFINED_BELOW], fine)
+    invert([_pooled(urns)] if pooled else urns, rows, coarse, np.float32)
+    invert(urns, rows[p[rows] < _REFINED_BELOW], fine, np.float64)
 
     log_p = np.log(np.clip(p, INVERTED_DOWN_TO, 1))
     far = np.flatnonzero(p < INVERTED_DOWN_TO)
@@ -184,14 +181,20 @@ def log_tail(urns: Sequence[Urn], totals: Totals) -> tuple[Floats, Floats]:
 def _pooled(urns: Sequence[Urn]) -> Urn:
     """One urn with the same mean. Its sum varies a little more, as the mix of urns is not fixed."""
     size, draws = sum(urn.size for urn in urns), sum(urn.draws for urn in urns)
-    mixed = np.zeros_like(urns[0].histograms)
+    mixed, part = np.zeros_like(urns[0].histograms), np.empty_like(urns[0].histograms)
     for urn in urns:
-        mixed += urn.histograms * np.float32(urn.draws / urn.size * size / draws)
+        mixed += np.multiply(urn.histograms, urn.draws / urn.size * size / draws, out=part)
     return Urn(mixed, size, draws)
 
 
 def _invert(
-    urns: Sequence[Urn], rows: Ints, lowest: Floats, span: Floats, period: float, series: _Series
+    urns: Sequence[Urn],
+    rows: Ints,
+    lowest: Floats,
+    span: Floats,
+    period: float,
+    series: _Series,
+    real: DTypeLike,
 ) -> tuple[Floats, Floats]:
     """The tail at lowest + span, as a damped Fourier series with a smooth cut-off.
 
@@ -205,16 +208,23 @@ def _invert(
     kept[0] /= 2
     # A window of the same shape over the terms that the cut-off weakens, from 30% of them on.
     removed = np.exp(-_CUT_OFF * ((frequencies / terms - 0.65) / 0.35) ** 2)
+    weights = np.column_stack([kept, removed]) / rates[:, None]
 
-    transform, log_scale = _laplace(urns, rows, exponents, y)
-    log_scale += lowest[:, None] * rates
-    # This limit is reached only where `transform` has underflowed.
-    np.minimum(log_scale.real, _LARGEST_EXPONENT, out=log_scale.real)
-    turns = np.vander(np.exp(2j * np.pi * span / period), terms, increasing=True)
-    waves = turns * (1 - transform * np.exp(log_scale))
+    # Real and imaginary parts are kept apart, as NumPy's complex functions are not vectorised.
+    sizes, angles = _log_laplace(urns, rows, exponents, y, real)
+    sizes += (lowest * _DAMPING / period).astype(real)[:, None]
+    np.exp(np.clip(sizes, _SMALLEST_EXPONENT, -_SMALLEST_EXPONENT, out=sizes), out=sizes)
+    turns = np.outer(span.astype(real), rates.imag.astype(real))
+    angles += np.outer((lowest + span).astype(real), rates.imag.astype(real))
+    cosines, sines = (wave(turns) - sizes * wave(angles) for wave in (np.cos, np.sin))
+    parts = weights.view(np.float64).astype(real)
+    tail, lumps = (_complex(cosines @ parts) + 1j * _complex(sines @ parts)).T
     undamped = np.exp(_DAMPING * span / period)
-    tail = (waves @ (kept / rates)).real * undamped * 2 / period
-    return tail, np.abs(waves @ (removed / rates)) * undamped / np.abs(removed @ (1 / rates))
+    return tail.real * undamped * 2 / period, np.abs(lumps) * undamped / abs(weights[:, 1].sum())
+
+
+def _complex(pairs: NDArray[Any]) -> Complex:
+    return pairs.astype(np.float64).view(np.complex128)
 
 
 @lru_cache(32)
@@ -226,50 +236,39 @@ def _waves(period: float, terms: int) -> tuple[Complex, Complex, Complex]:
     return rates, exponents, np.where(exponents.real > _SMALLEST_EXPONENT, np.exp(exponents), 0) - 1
 
 
-def _laplace(
-    urns: Sequence[Urn], rows: Ints, exponents: Complex, y: Complex
-) -> tuple[Complex, Complex]:
-    """E exp(-rate * sum), as a factor and the logarithm of another.
+def _log_laplace(
+    urns: Sequence[Urn], rows: Ints, exponents: Complex, y: Complex, real: DTypeLike
+) -> NDArray[Any]:
+    """The real and the imaginary part of ln E exp(-rate * sum).
 
     For n draws from N values x, let a = (n - 1) / (N - 1). Then
     L = n mean(ln(1 + a y)) / a treats genes as drawn independently, each once at most, and
     exp(-M) (1 + M / m) ** m, with M = n mean(y / (1 + a y)) and m = n / (1 - a), fixes their
     number. The product has the exact mean and variance, and is exact for one draw.
     """
-    log_scale = np.zeros((len(rows), y.shape[1]), dtype=np.complex128)
-    bases, powers = [], []
+    logs = np.zeros((2, len(rows), y.shape[1]), real)
     for urn in urns:
         share = (urn.draws - 1) / (urn.size - 1)
         exact_power = urn.draws / (1 - share)
         power = round(exact_power)  # a whole power has no branch cut
         counted = _counted(y, share)
-        counts = urn.histograms[rows].astype(np.float64)
-        step = _product(counts, counted * (urn.draws / urn.size / power))
+        counts = urn.histograms[rows].astype(real, copy=False) * (urn.draws / urn.size)
+        a, b = _product(counts, counted) / power
+        a_squared, b_squared = a * a, b * b
+        squares = np.maximum(2 * a + a_squared + b_squared, np.finfo(a.dtype).eps - 1)
+        logs[0] += np.log1p(squares) * (power / 2)  # ln |1 + a + ib| ** power
+        logs[1] += np.arctan2(b, 1 + a) * power
         if share:
-            independent = _log_mixture(y, exponents, share)
-            log_scale += _product(counts, (independent - counted) * (urn.draws / urn.size))
-            log_scale += step * step * (power * (1 - power / exact_power) / 2)
-        step += 1
-        if share > _POLE_REACHED:  # its power would leave the range of floats
-            log_scale += power * np.log(step)
-            continue
-        scale = np.maximum(np.abs(step[:, :1]), 1e-12)
-        log_scale += power * np.log(scale)
-        bases.append(step * (1 / scale))
-        powers.append(power)
-
-    product = np.ones_like(log_scale)
-    for bit in reversed(range(max(powers, default=0).bit_length())):
-        product *= product
-        for base, power in zip(bases, powers, strict=True):
-            if power >> bit & 1:
-                product *= base
-    return product, log_scale
+            logs += _product(counts, _log_mixture(y, exponents, share) - counted)
+            rounding = power * (1 - power / exact_power)
+            logs[0] += (a_squared - b_squared) * (rounding / 2)
+            logs[1] += a * b * rounding
+    return logs
 
 
-def _product(real: Floats, kernel: Complex) -> Complex:
-    """A quarter of the work of NumPy's, which would make `real` complex first."""
-    return (real @ kernel.view(np.float64)).view(np.complex128)
+def _product(counts: NDArray[Any], kernel: Complex) -> NDArray[Any]:
+    """Its real and its imaginary part."""
+    return counts @ np.array([kernel.real, kernel.imag], counts.dtype)
 
 
 def _counted(y: Complex, share: float) -> Complex:

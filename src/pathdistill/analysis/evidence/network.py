@@ -55,25 +55,23 @@ def network_test(context: Context, gene_list: GeneList) -> TestTable:
         columns["significant"] = z[ranked.order] > PAPER_Z
     hits = np.flatnonzero(columns["significant"])
 
-    members = atlas.pathway_nodes.take(null.columns)
-    pathways = members.take(ranked.order)
+    pathways = universe.network_members
     drivers = main_contributors(contributions.T).take(ranked.order)
     links = [""] * len(rows)
-    for row, text in zip(
-        hits, _links(atlas, nodes, drivers.take(hits), pathways.take(hits)), strict=True
-    ):
+    routes = _links(atlas, nodes, drivers.take(hits), pathways.take(ranked.order[hits]))
+    for row, text in zip(hits, routes, strict=True):
         links[row] = text
     if len(nodes) < _LONG_LIST:
         scores = Walk(network.graph, settings.restart).scores(nodes, pathways)
     else:
-        scores = totals[ranked.order] / pathways.sizes
+        scores = totals / pathways.sizes
     gene_names = atlas.names.take(network.genes[nodes])
     table = test_table(
         universe,
         rows,
         {
             "overlap": universe.sets.within(foreground.genes).sizes[rows],
-            "score": scores,
+            "score": scores[ranked.order],
             "z": z[ranked.order],
             **columns,
             "genes": joined(drivers, gene_names),
@@ -83,7 +81,7 @@ def network_test(context: Context, gene_list: GeneList) -> TestTable:
     passed = np.zeros(len(rows), bool)
     passed[ranked.order[hits]] = True
     neighbours = _neighbour_columns(
-        null, nodes, members, contributions, gene_names, passed, settings
+        universe, null, nodes, contributions, gene_names, passed, settings
     )
     for name, values in neighbours.items():
         table = table.append_column(name, values.take(ranked.order))
@@ -94,19 +92,19 @@ def network_test(context: Context, gene_list: GeneList) -> TestTable:
 
 
 def _neighbour_columns(
+    universe: Universe,
     null: Null,
     nodes: Ints,
-    members: Sets,
     contributions: Floats32,
     names: pa.Array,
     significant: Mask,
     settings: Settings,
 ) -> dict[str, pa.Array]:
     """The same test on the genes that are not a pathway's members. It clears theirs in place."""
-    listed = members.within_once(nodes)
-    contributions[listed.members, listed.owners] = 0
+    listed = universe.network_members.transposed.take(nodes)
+    contributions[listed.owners, listed.members] = 0
     totals = contributions.sum(axis=0, dtype=np.float64)
-    ranked = rank_tests(null.neighbour_log_tail(nodes, totals, members))
+    ranked = rank_tests(null.neighbour_log_tail(nodes, totals, universe.outsiders(null)))
     places = np.argsort(ranked.order)
     found = significant & (ranked.q_value[places] <= settings.alpha)
     drivers = main_contributors(contributions[:, found].T)
@@ -127,7 +125,8 @@ def prepare_null(context: Context, gene_list: GeneList) -> None:
         raise CancelledError
 
     universe = context.universe(context.background_of(gene_list), context.core)
-    universe.null(context.settings, give_up, universe.strata(gene_list.abundance))
+    strata = universe.strata(gene_list.abundance)
+    universe.outsiders(universe.null(context.settings, give_up, strata))
 
 
 def check_network_covers_pathways(universe: Universe) -> None:

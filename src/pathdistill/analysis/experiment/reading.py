@@ -10,6 +10,7 @@ import pandas as pd
 from pathdistill.analysis.experiment.context import Context
 from pathdistill.analysis.experiment.contrasts import Contrast, compare_groups
 from pathdistill.analysis.experiment.request import Request
+from pathdistill.analysis.experiment.typical import typical_abundance
 from pathdistill.analysis.experiment.whole_table import WholeTable
 from pathdistill.errors import InputError
 from pathdistill.inputs.background import read_background
@@ -106,12 +107,18 @@ class Experiment:
 
         label = " ".join(request.given.get("contrast", "").split())
 
-        def labelled(each: Measured) -> Measured:
-            each = replace(each, contrast=label) if label else each
-            return replace(each, abundance=None) if is_plain else each
+        typical = {
+            name: typical_abundance(ranking, (each for each in query.lists if each.origin == name))
+            for name, (ranking, _) in tables.items()
+            if not (is_plain or ranking.abundance)
+        }
 
-        query = replace(query, lists=[labelled(each) for each in query.lists])
-        tables = {name: t._replace(ranking=labelled(t.ranking)) for name, t in tables.items()}
+        def labelled(each: Measured, origin: str) -> Measured:
+            abundance = None if is_plain else each.abundance or typical.get(origin)
+            return replace(each, contrast=label or each.contrast, abundance=abundance)
+
+        query = replace(query, lists=[labelled(each, each.origin) for each in query.lists])
+        tables = {n: t._replace(ranking=labelled(t.ranking, n)) for n, t in tables.items()}
         differential = {name: each.table for name, each in contrasts.items()}
         return cls(request, query, tables, expression, differential)
 

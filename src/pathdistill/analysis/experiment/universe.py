@@ -16,7 +16,7 @@ from pathdistill.inputs.query import Abundance, GeneList
 from pathdistill.memo import Memo
 from pathdistill.methods import connectivity, stratified
 from pathdistill.methods.arrays import Floats, Ints, Mask, Sets
-from pathdistill.methods.null import Null, degree_classes
+from pathdistill.methods.null import Null, Outsiders, degree_classes
 from pathdistill.progress import Progress
 from pathdistill.reference.atlas import Atlas
 from pathdistill.store import cache
@@ -58,6 +58,7 @@ class Universe:
     sets: Sets  # the tested pathways, cut to the background
     all_sizes: Ints  # of the atlas's pathways, tested or not, cut to the background
     _nulls: Memo = field(default_factory=lambda: Memo(2))
+    _outsiders: Memo = field(default_factory=lambda: Memo(2))
     _strata: Memo = field(default_factory=lambda: Memo(4))
     _draws: Memo = field(default_factory=lambda: Memo(8))
 
@@ -103,6 +104,11 @@ class Universe:
     def in_network(self) -> Mask:
         """The tested pathways that have a gene in the network."""
         return self.atlas.pathway_nodes.sizes[self.tested] > 0
+
+    @cached_property
+    def network_members(self) -> Sets:
+        """The nodes of those pathways."""
+        return self.atlas.pathway_nodes.take(self.tested[self.in_network])
 
     def foreground(self, gene_list: GeneList) -> Foreground:
         named = gene_list.genes
@@ -166,6 +172,10 @@ class Universe:
 
         key = settings.restart, settings.null, strata and id(strata.abundance.levels)
         return self._nulls.get(key, build)[0]
+
+    def outsiders(self, null: Null) -> Outsiders:
+        members = self.network_members
+        return self._outsiders.get(null, lambda: null.outsiders(members))
 
     def random_interactions(self, list_size: int) -> NDArray[np.int32]:
         """The connectivity test's draws. Lists of about the same length share them."""

@@ -1,4 +1,4 @@
-"""How well each row was measured: its abundance, and the standard error of its effect."""
+"""How well each row was measured: its abundance."""
 
 import re
 from typing import NamedTuple
@@ -20,7 +20,6 @@ _ABUNDANCES = (
     rf".*(mean|average|{_UNIT}).*|avg.*|.*avg",
 )
 _OF_ANOTHER = re.compile("ratio|fc|fold|diff|var|std|rank|score|beta|methyl|cv$|pval|peptide")
-_ERROR = "(lfc|log2?fc)?(se|stderr(or)?|standarderror)(b|beta|log2?fc)?"
 
 
 class Levels(NamedTuple):
@@ -42,15 +41,6 @@ def abundance(table: Table, found: Comparison, given: str | None) -> Levels | No
         if columns and len(np.unique((levels := _mean(table, columns)).values)) > 2:
             return levels
     return None
-
-
-def errors(table: Table, found: Comparison) -> Floats | None:
-    if len(columns := _named(table, found, _ERROR)) == 1:
-        return table.values(columns[0])
-    if not (found.effect and found.score and found.score_is_test):
-        return None
-    with np.errstate(all="ignore"):
-        return abs(found.effect.values / found.score.values)
 
 
 def _named(table: Table, found: Comparison, pattern: str) -> list[int]:

@@ -30,7 +30,6 @@ from pathdistill.inputs.tables.grouping import (
     without_copies,
 )
 from pathdistill.inputs.tables.table import Table
-from pathdistill.methods.arrays import Floats
 from pathdistill.wording import count
 
 _GROUPED_DIGITS = r"^([1-9]\d{0,2}([,.' \x{a0}\x{202f}]\d{3})*)?$"
@@ -72,11 +71,6 @@ class Results:
     @cached_property
     def abundance(self) -> precision.Levels | None:
         return precision.abundance(self.table, self.comparison, self.options.abundance_column)
-
-    @cached_property
-    def errors(self) -> Floats | None:
-        is_wanted = not self.table.is_off(self.options.abundance_column)
-        return precision.errors(self.table, self.comparison) if is_wanted else None
 
     @property
     def kind(self) -> Kind:

@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
+from pathdistill.analysis.columns import TEXT
 from pathdistill.analysis.evidence.network import check_network_covers_pathways
 from pathdistill.analysis.evidence.whole_table import coexpression
 from pathdistill.analysis.experiment.context import Context
@@ -44,6 +47,10 @@ class Tester:
         return self.table.ranking.scores.index.sort_values()
 
     @cached_property
+    def names(self) -> pa.Array:
+        return pa.array(self.genes.tolist(), TEXT)
+
+    @cached_property
     def measured(self) -> frozenset[str]:
         return frozenset(self.genes.tolist())
 
@@ -56,10 +63,9 @@ class Tester:
 
     def classes(self, places: Ints | slice = slice(None)) -> Ints:
         """Of abundance, for some of the genes. A statistic is ranked within its class."""
-        genes, abundance = self.genes[places], self.table.ranking.abundance
-        if abundance is None:
-            return np.zeros(len(genes), np.intp)
-        return stratified.classes_of(abundance.levels.reindex(genes).to_numpy(np.float64))
+        if self._levels is None:
+            return np.zeros(len(self.genes), np.intp)[places]
+        return stratified.classes_of(self._levels[places])
 
     def directional(self) -> Findings:
         """For a ranking with no signs, it asks whether a set's genes are stronger than others."""
@@ -94,7 +100,7 @@ class Tester:
         atlas, network = universe.atlas, universe.atlas.require_network()
         check_network_covers_pathways(universe)
         nodes = network.nodes(universe.genes)
-        places = self._places(universe)[network.genes[nodes]]
+        places = self._places[network.genes[nodes]]
         statistics, classes = self.statistics[places], self.classes(places)
         influence = atlas.influence(restart, context.progress)
         sums = ranked.sums(influence, nodes, ranked.strengths(statistics, classes))
@@ -167,12 +173,19 @@ class Tester:
             source = f"the samples and {source}"
         return inflation, f"genes shuffled, allowing for co-expression by {source}"
 
-    def _places(self, universe: Universe) -> Ints:
+    @cached_property
+    def _places(self) -> Ints:
         """The place in `genes` of each of the atlas's genes, or -1."""
-        return self.genes.get_indexer(universe.atlas.symbols)
+        places = pc.index_in(self.context.atlas.names, self.names)
+        return places.fill_null(-1).to_numpy().astype(np.intp)
+
+    @cached_property
+    def _levels(self) -> Floats | None:
+        abundance = self.table.ranking.abundance
+        return None if abundance is None else abundance.levels.reindex(self.genes).to_numpy(float)
 
     def _sets(self, universe: Universe) -> Sets:
-        members = self._places(universe)[universe.sets.members]
+        members = self._places[universe.sets.members]
         return Sets(universe.sets.starts, members, len(self.genes))
 
     def _noise_share(self) -> float:

@@ -47,7 +47,7 @@ def rank_test(context: Context, whole_table: WholeTable) -> RankTest:
         "direction": pa.array(direction[order].tolist(), TEXT),
         "up_share": found.up_share[order] if ranking.signed else np.full(len(order), np.nan),
         **significance,
-        "genes": joined(found.drivers, pa.array(tester.genes.tolist(), TEXT)).take(order),
+        "genes": joined(found.drivers, tester.names).take(order),
     }
     table = test_table(universe, np.searchsorted(universe.tested, found.rows[order]), columns)
     table = table.append_column("contrast", repeated(ranking.contrast, len(table)))
