@@ -9,8 +9,10 @@ import resource
 import sys
 import tempfile
 import time
+import timeit
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -24,11 +26,15 @@ from pathdistill.inputs.identifiers.matching import Matcher
 from pathdistill.inputs.pairs import read_pairs
 from pathdistill.inputs.query import ReadOptions
 from pathdistill.inputs.reading import read_query
+from pathdistill.inputs.tables.table import open_table
 from pathdistill.store import installed
 from pathdistill.store.genes import GeneTable
 
 SIZES = (40_000, 400_000, 1_600_000)
 GROUP_SIZE = 10_000
+REAL_TABLES = [
+    f"more-user-tables/deseq2.{name}.csv.gz" for name in ("whole", "airway-dexamethasone")
+]
 
 
 def _matcher() -> Matcher:
@@ -100,6 +106,31 @@ def _growth(folder: Path) -> None:
                 f"| {kind} | {rows:,} | {size:.0f} | {seconds:.2f} | {seconds / rows * 1e6:.1f} "
                 f"| {ratio:.1f} | {memory / size:.0f} |"
             )
+
+
+def _real_tables(folder: Path) -> None:
+    """In a process that has read a table before: the least CPU time of seven."""
+
+    def seconds(work: Callable[[], object]) -> float:
+        return min(timeit.repeat(work, timer=time.process_time, number=1, repeat=7))
+
+    def columns(path: Path) -> object:
+        table = open_table(path, "genes")[0]
+        return [table.values(index) for index in range(len(table.names))]
+
+    matcher, rows = _matcher(), []
+    for name in REAL_TABLES:
+        (path := folder / "table.csv").write_bytes(gzip.decompress(data(name).read_bytes()))
+        works = (
+            partial(columns, path),
+            partial(read_query, path, None, ReadOptions(), matcher),
+            lambda path=path: read_query(path, None, ReadOptions(), _matcher()),
+        )
+        peer = seconds(partial(pd.read_csv, path))
+        ratios = (f"{seconds(work) / peer:.1f}" for work in works)
+        rows.append((Path(name).name, f"{len(pd.read_csv(path)):,}", f"{peer * 1e3:.0f}", *ratios))
+    stages = ("To columns of numbers", "To matched lists and a ranking", "The same, ids unseen")
+    print_table(("Table", "Rows", "read_csv, ms", *stages), rows, "Times pandas.read_csv:")
 
 
 def _refusals(folder: Path) -> None:
@@ -200,6 +231,7 @@ def _cut_tables() -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
+        _real_tables(Path(folder))
         _growth(Path(folder))
         _refusals(Path(folder))
     print()

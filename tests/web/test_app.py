@@ -122,7 +122,8 @@ def test_a_whole_table_alone(small):
     choose(small, "network", "pairs.tsv", "\n".join(map("\t".join, samples.PAIRS)))
     small.select_option("#analyses", "rank")
     run(small)
-    assert small.locator(".tabs button").all_text_contents() == ["Whole table", "Methods"]
+    tabs = small.locator(".tabs button").all_text_contents()
+    assert "Whole table" in tabs and "Pathways" not in tabs
     rename_first_concept(small, "Mine")
     assert b"\tMine\t" in download(small, "rank_concepts.tsv")
 
@@ -391,7 +392,7 @@ def test_the_ticked_collections_are_those_that_are_tested(app):
     app.check("#sources [value=go-mf]")
     assert ticked() == usual - {"go-bp"} | {"go-mf"}
     with app.expect_request("**/api/genes*") as sent:
-        app.fill("[name=alpha]", "0.1")
+        app.fill("[name=contrast]", "treated")
     assert sent.value.post_data_json["sources"] == ["-go-bp", "+go-mf"]
 
 

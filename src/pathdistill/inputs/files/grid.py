@@ -22,7 +22,7 @@ TEXT = pa.large_string()
 _ROWS = pa.large_list(TEXT)
 _HEAD_ROWS = 100
 _SEPARATORS = ("\t", ";", ",", "|", " ")
-_FURNITURE = r"^(```|sep=.?$|#!\{|!(Series|Foreground|series|platform)_|:?---+:?$)"
+_FURNITURE = r"^(```|sep=.?$|#!\{|!(Series|Foreground|series|platform)_|(:---+:?|---+:|----+)$)"
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,9 @@ class Grid:
 
     def column(self, index: int) -> pa.Array:
         positions = self.rows.offsets.to_numpy()[:-1] + index
-        return self.rows.values.take(pa.array(positions, mask=self.widths <= index)).fill_null("")
+        if not (lacking := self.widths <= index).any():
+            return self.rows.values.take(positions)
+        return self.rows.values.take(pa.array(positions, mask=lacking)).fill_null("")
 
     def without_first(self, count: int) -> "Grid":
         return replace(self, rows=self.rows[count:], lines=self.lines[count:])
@@ -121,11 +123,12 @@ def tidy_grid(content: Content, rows: pa.LargeListArray, separator: str, sheet: 
     rows = pa.LargeListArray.from_arrays(rows.offsets, pc.utf8_trim(rows.values, PADDING))
     grid = Grid(content.name, rows, np.arange(1, len(rows) + 1), separator, content.suffix, sheet)
     filled, first = grid.filled, grid.column(0)
-    comment = matches(first, "^#") & ~matches(first, f"(?i)^({'|'.join(SPREADSHEET_ERRORS)})")
+    comment = pc.starts_with(first, "#").to_numpy(zero_copy_only=False)
+    comment[comment] = ~matches(first.filter(comment), f"(?i)^({'|'.join(SPREADSHEET_ERRORS)})")
     plain = filled[(filled > 0) & ~comment]
     if comment.any() and len(plain) and separator != " ":
         comment &= filled < max(2, np.median(plain))  # a header may start with #
-    furniture = matches(first, _FURNITURE) & ~matches(first, "^---$")
+    furniture = matches(first, _FURNITURE)
     if separator == "|":
         furniture |= matches(grid.column(1), "^:?-+:?$") & (grid.lines <= _HEAD_ROWS)
     return grid.where((filled > 0) & ~comment & ~furniture)

@@ -70,11 +70,13 @@ class Content(NamedTuple):
         return Fingerprint(role, self.name.encode(errors="replace").decode(), self.sha256)
 
     def text(self) -> str:
-        from charset_normalizer import from_bytes
-
         for kind, start in _OTHER_FORMATS.items():
             if re.match(start, self.data):
                 raise _not_a_table(self.name, kind)
+        if self.data.isascii() and b"\0" not in self.data:
+            return self.data.decode()
+        from charset_normalizer import from_bytes
+
         # Identifiers are no language, so nothing is turned down for looking untidy.
         fits = from_bytes(
             self.data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
@@ -181,7 +183,17 @@ def _unpacked(stream: IO[bytes], name: str) -> IO[bytes]:
 
 
 def _read(stream: IO[bytes], name: str) -> bytes:
-    """The stream is measured in a first pass, so that nothing is held until it is known to fit."""
+    """A large stream is measured first, so that it is not held until it is known to fit."""
+    data = stream.read(small := min(MAX_BYTES, MAX_ROWS, MAX_CELLS))
+    if len(data) == small:
+        _measure(stream, name)
+        stream.seek(0)
+        data = stream.read()
+    return _unzip(data, name) if data.startswith(_ZIP) else data
+
+
+def _measure(stream: IO[bytes], name: str) -> None:
+    stream.seek(0)
     is_text = not stream.read(4).startswith((_ZIP, _XLS))
     rows = cells = 0
     while chunk := stream.read(1 << 22):
@@ -191,9 +203,6 @@ def _read(stream: IO[bytes], name: str) -> bytes:
             cells += max(map(chunk.count, b"\t,;| "))
             # A list typed on one line, or a GMT, may be far wider than a table.
             check_size(name, rows, cells // (rows + 1) * (cells > MAX_ROWS), cells + rows - 1)
-    stream.seek(0)
-    data = stream.read()
-    return _unzip(data, name) if data.startswith(_ZIP) else data
 
 
 def _unzip(data: bytes, name: str) -> bytes:
