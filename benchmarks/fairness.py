@@ -30,8 +30,14 @@ from pathdistill.progress import silent
 RUNS = 100
 AIRWAY = "more-user-tables/deseq2.airway-dexamethasone.csv.gz"
 TOXOPLASMA = "more-user-tables/deseq2.mouse-toxoplasma.csv.gz"
-TESTS = {"enrichment": "Overlap", "network": "Network", "rank": "Whole table"}
-HEADERS = ["Runs", *TESTS.values(), "Any", "Pathways per run"]
+# Each test's table and its flag. A run reports the first three as findings.
+TESTS = {
+    "Overlap": ("enrichment", "significant"),
+    "Neighbours": ("network", "by_neighbours"),
+    "Whole table": ("rank", "significant"),
+    "NetPEA": ("network", "significant"),
+}
+HEADERS = ["Runs", *TESTS, "Any finding", "Any of the four"]
 _GOSEQ = """
 suppressMessages(library(goseq))
 genes <- read.delim("genes.tsv", row.names = 1)
@@ -60,17 +66,20 @@ def read(genes: Any, matrix: Any = None, groups: Any = None, **options: Any) -> 
 def hits(experiment: Experiment) -> list[int]:
     """By test, over the raised and the lowered genes."""
     lists = {name: each for name, each in experiment.lists.items() if each.genes}
-    found = run_analyses(experiment.context(), TESTS, lists, experiment.whole_tables).found
+    names = dict.fromkeys(name for name, _ in TESTS.values())
+    found = run_analyses(experiment.context(), names, lists, experiment.whole_tables).found
     return [
-        sum(each.table["significant"].to_numpy().sum() for each in found[test].values())
-        for test in TESTS
+        sum(each.table[flag].to_numpy().sum() for each in found[name].values())
+        for name, flag in TESTS.values()
     ]
 
 
 def shares(runs: Iterable[Experiment]) -> list[object]:
     found = np.array([*map(hits, runs)])
-    with_hit = [*(found > 0).mean(axis=0), found.any(axis=1).mean()]
-    return [len(found), *(f"{share:.0%}" for share in with_hit), f"{found.sum(axis=1).mean():.1f}"]
+    with_hit = [*(found > 0).T, found[:, :3].any(axis=1), found.any(axis=1)]
+    cells = [f"{each.mean():.0%}" for each in with_hit]
+    cells[0] += f" ({found[:, 0].mean():.1f})"
+    return [len(found), *cells]
 
 
 def shuffles(experiment: Experiment, levels: pd.Series, count: int) -> Iterator[Experiment]:
@@ -96,8 +105,6 @@ def abundance_rows() -> Iterator[list[object]]:
     yield ["13 TCGA tables, within typical levels", *shares(runs)]
     trimmed = read(pd.read_csv(data(AIRWAY)).drop(columns="baseMean"))
     yield ["Airway without its `baseMean`", *shares(shuffles(trimmed, levels, RUNS))]
-    plain = read(data(AIRWAY), abundance_column="none")
-    yield ["Airway, `--abundance-column none`", *shares(shuffles(plain, levels, RUNS))]
 
 
 def abundance() -> None:

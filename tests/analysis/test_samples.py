@@ -83,6 +83,19 @@ def test_rows_of_one_gene_are_averaged_without_their_gaps(request_):
     assert values.to_dict("index") == {"ERBB2": {"a": 2, "name": 4}, "TP53": {"a": 5, "name": 6}}
 
 
+def test_a_matrix_with_samples_in_rows_gets_the_same_scores(score, matrix):
+    expected = frame(score(matrix).table)
+    for turned in matrix.T, Upload("m.csv", matrix.T.to_csv().encode()):
+        pd.testing.assert_frame_equal(frame(score(turned).table), expected)
+
+
+def test_a_matrix_past_the_limit_is_refused(score):
+    genes = pd.Index([f"G{number}" for number in range(30_000)])
+    huge = pd.DataFrame(np.broadcast_to(1.0, (30_000, 4000)), genes, copy=False)
+    with pytest.raises(InputError, match="limit for a matrix is 100,000,000"):
+        score(huge)
+
+
 def test_an_empty_sample_is_refused(score, matrix):
     with pytest.raises(InputError, match="one value or none: s2"):
         score(matrix.assign(s2=0))

@@ -61,7 +61,7 @@ def _markers(name: str, uns: Mapping[str, Any], data: Any, key: str | None) -> M
     if key is None and _USUAL not in keys and len(keys) > 1:
         raise InputError(f"{name} holds several tests: {examples(keys)}. Choose one with `sheet`.")
     test = uns[find_sheet(keys, key or (_USUAL if _USUAL in keys else keys[0]), name)]
-    settings = {k: _texts(v)[0] for k, v in test["params"].items()}
+    settings = {k: stored_texts(v)[0] for k, v in test["params"].items()}
     groups, size = list(test["names"].dtype.names), len(test["names"])
     check_size(name, len(groups) * size)
     arrays = {column: test[column][:] for column in _COLUMNS if column in test}
@@ -69,7 +69,7 @@ def _markers(name: str, uns: Mapping[str, Any], data: Any, key: str | None) -> M
     table = table.assign(
         names=pa.array(table["names"]).cast(TEXT).to_pandas(), group=np.repeat(groups, size)
     )
-    genes, matrix = _matrix(
+    genes, matrix = cell_matrix(
         data, settings.get("use_raw") == "True", settings.get("layer", "").removesuffix("None")
     )
     reference = settings.get("reference", "rest")
@@ -93,7 +93,7 @@ def _markers(name: str, uns: Mapping[str, Any], data: Any, key: str | None) -> M
     return Markers(table.dropna(subset="cell count"), counts.index.tolist(), keys)
 
 
-def _texts(values: Any) -> list[str]:
+def stored_texts(values: Any) -> list[str]:
     values = values["values"] if isinstance(values, Mapping) and "values" in values else values
     return list(map(as_text, np.ravel(values[()] if hasattr(values, "file") else values).tolist()))
 
@@ -101,20 +101,20 @@ def _texts(values: Any) -> list[str]:
 def _labels(data: Any, column: str) -> np.ndarray:
     labels = data["obs"][column] if isinstance(data, Mapping) else data.obs[column]
     if isinstance(labels, Mapping) and "codes" in labels:
-        return np.array(_texts(labels["categories"]))[labels["codes"][:]]
-    return np.array(_texts(labels))
+        return np.array(stored_texts(labels["categories"]))[labels["codes"][:]]
+    return np.array(stored_texts(labels))
 
 
-def _matrix(data: Any, is_raw: bool, layer: str) -> tuple[list[str], Any]:
+def cell_matrix(data: Any, is_raw: bool, layer: str) -> tuple[list[str], Any]:
     """The names of the genes that were tested, and their values in the cells."""
     if not isinstance(data, Mapping):
         data = data.raw if is_raw and data.raw is not None else data
-        return _texts(data.var_names), data.layers[layer] if layer else data.X
+        return stored_texts(data.var_names), data.layers[layer] if layer else data.X
     # Files from before anndata 0.7 have raw.var for raw/var, and hold it as one array.
     start = next((s for s in ("raw/", "raw.") if is_raw and f"{s}var" in data), "")
     var = data[f"{start}var"]
     matrix = data.get(f"layers/{layer}" if layer else f"{start}X", data.get(f"{start}X"))
-    return _texts(var[var.attrs.get("_index", "index")]), matrix
+    return stored_texts(var[var.attrs.get("_index", "index")]), matrix
 
 
 def _sums(matrix: Any, genes: int, weights: np.ndarray | None = None) -> np.ndarray:

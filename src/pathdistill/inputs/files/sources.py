@@ -23,7 +23,7 @@ from pathdistill.inputs.query import Fingerprint, Upload
 
 MAX_BYTES = 1_000_000_000
 MAX_ROWS = 5_000_000
-MAX_COLUMNS = 20_000
+MAX_COLUMNS = 70_000  # a matrix with samples in rows has one for each gene
 MAX_CELLS = 200_000_000
 
 File: TypeAlias = str | os.PathLike[str] | Upload

@@ -10,8 +10,8 @@ import pandas as pd
 
 from pathdistill.errors import InputError
 from pathdistill.inputs.files.cells import is_missing, squeezed
-from pathdistill.inputs.files.single_cell import _matrix, _texts
-from pathdistill.inputs.files.sources import MAX_COLUMNS, explained, is_file, name_of, opened
+from pathdistill.inputs.files.single_cell import cell_matrix, stored_texts
+from pathdistill.inputs.files.sources import explained, is_file, name_of, opened
 from pathdistill.inputs.query import Fingerprint
 from pathdistill.methods.arrays import Floats
 from pathdistill.wording import count, examples
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 # Names of a column of clusters, the best first.
 _CLUSTERS = ("celltype", "annotation", "cluster", "leiden", "louvain", "seuratclusters", "ident")
 _MOST_SAMPLES = 1000  # with so few rows and no clusters, the rows are samples
+_MOST_CLUSTERS = 5000
 _BLOCK = 1 << 23  # values of the matrix that are read at once
 
 
@@ -55,17 +56,17 @@ def _clusters(name: str, data: Any, obs: Any, uns: Any, wanted: str | None) -> C
     from scipy.sparse import csr_array
 
     # `raw` has every gene, where `X` is often cut to the variable ones and scaled.
-    genes, matrix = _matrix(data, True, "")
+    genes, matrix = cell_matrix(data, True, "")
     if matrix is None:
         raise InputError(f"{name} holds no matrix in `X` or `raw`.")
     is_frame = isinstance(obs, pd.DataFrame)
     index = obs.index if is_frame else obs[obs.attrs.get("_index", "index")]
     cells = len(index["values"] if isinstance(index, Mapping) else index)
     column = _cluster_column(name, obs, uns, wanted, cells)
-    labels = _categories(obs, column) if column else _in_order(_texts(index))
+    labels = _categories(obs, column) if column else _in_order(stored_texts(index))
     labels = labels.remove_categories(list(filter(is_missing, labels.categories)))
     labels = labels.remove_unused_categories()
-    if not 0 < len(labels.categories) <= MAX_COLUMNS // 4:
+    if not 0 < len(labels.categories) <= _MOST_CLUSTERS:
         raise InputError(
             f"{column} of {name} has {count(len(labels.categories), 'value')}, so it holds no "
             "clusters. Name another column with `group_column`."
@@ -91,7 +92,7 @@ def _cluster_column(name: str, obs: Any, uns: Any, wanted: str | None, cells: in
             raise InputError(f"{name} has no column {wanted!r}. It has {examples(columns, 25)}.")
         return wanted
     tested = uns.get("rank_genes_groups", {}).get("params", {}).get("groupby")
-    likely = [*([] if tested is None else _texts(tested))]
+    likely = [*([] if tested is None else stored_texts(tested))]
     likely += [
         c for word in _CLUSTERS for c in columns if squeezed(c).rstrip("s") == word.rstrip("s")
     ]
@@ -110,12 +111,12 @@ def _categories(obs: Any, column: str) -> pd.Categorical:
     stored = obs[column]
     if isinstance(obs, pd.DataFrame):
         own = pd.Categorical(stored)
-        return pd.Categorical.from_codes(own.codes, _texts(own.categories))
+        return pd.Categorical.from_codes(own.codes, stored_texts(own.categories))
     if isinstance(stored, Mapping) and "codes" in stored:
-        return pd.Categorical.from_codes(stored["codes"][:], _texts(stored["categories"]))
+        return pd.Categorical.from_codes(stored["codes"][:], stored_texts(stored["categories"]))
     if column in obs.get("__categories", {}):  # anndata 0.7
-        return pd.Categorical.from_codes(stored[:], _texts(obs["__categories"][column]))
-    return pd.Categorical(_texts(stored))
+        return pd.Categorical.from_codes(stored[:], stored_texts(obs["__categories"][column]))
+    return pd.Categorical(stored_texts(stored))
 
 
 def _in_order(names: list[str]) -> pd.Categorical:

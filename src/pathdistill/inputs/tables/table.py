@@ -182,14 +182,22 @@ def open_table(
     role: str,
     sheet: str | None = None,
     holds_data: Callable[[Grid], bool] | None = None,
+    check_cells: Callable[[str, int], None] | None = None,
 ) -> tuple[Table, Fingerprint]:
-    """A file with a header, or a DataFrame. `holds_data` tells the sheet to use from the others."""
+    """A file with a header, or a DataFrame. `holds_data` tells the sheet to use from the others.
+
+    `check_cells` gets its name and about how many cells it has, before they are split.
+    """
     source = settled(source)
     if isinstance(source, pd.DataFrame):
+        if check_cells:
+            check_cells(f"The {role}", source.size)
         return frame_table(source), frame_fingerprint(source, role)
     if not is_file(source):
         raise InputError(f"The {role} must be a file or a DataFrame, not {type(source).__name__}.")
     content = load(source)
+    if check_cells:
+        check_cells(content.name, max(map(content.data.count, b"\t,;")))
     grid = read_grid(content, sheet, holds_data, role in ("genes", "matrix"))
     return grid_table(grid, header=True), content.fingerprint(role)
 
