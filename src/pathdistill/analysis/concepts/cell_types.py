@@ -50,11 +50,10 @@ def cell_type_of(overlap: pa.Table, strengths: pd.Series) -> pa.Table | None:
     if rival is None:
         return _row(best, None, best.votes)
     lead = best.votes.sub(rival.votes, fill_value=0)
-    if lead[lead > 0].sum() >= -_CLEAR * lead[lead < 0].sum():
+    if lead[lead > 0].sum() >= -(_CLEAR if rival.is_significant else 1) * lead[lead < 0].sum():
         return _row(best, rival, lead[lead > 0])
     shared = {best.id, parent} & {rival.id, known[rival.id].parent}
     plainer = next((each for each in found if each.id in shared and each.is_significant), None)
-    plainer = plainer or (best if rival.id == parent else None)
     return _row(plainer, rival if plainer is best else best, (plainer or best).votes)
 
 
