@@ -42,3 +42,11 @@ def world(seed, size=120, pathways=30, listed=25):
     chosen = rng.permutation(signal)[: listed * 3 // 4].tolist()
     chosen += rng.choice(sorted(background - set(chosen)), listed - len(chosen), False).tolist()
     return World(sets, [tuple(edge) for edge in edges], background, set(chosen))
+
+
+def name_of(table, gene):
+    """Of the one concept that holds the gene, in lower case."""
+    [name] = {
+        row.concept_name for row in table.itertuples() if gene in row.concept_genes.split(";")
+    }
+    return name.lower()

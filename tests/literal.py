@@ -93,3 +93,85 @@ def log_tail_by_counting(values, draws, observed):
         added[1:, -1] += ways[:-1, observed + 1 - value :].sum(axis=1)
         ways += added
     return math.log(ways[draws, -1]) - math.log(math.comb(len(values), draws))
+
+
+def surprise(count, chance):
+    return count * math.log(count / chance) - count + chance if count > chance else 0
+
+
+def clusters(findings, weights, bar, alike, twin, few):
+    """`findings` are (genes, strength, count by chance), and `weights` is by gene."""
+    everything = set(weights)
+
+    def evidence(finding, free):
+        genes, strength, chance = finding
+        plain = surprise(len(genes & free), chance * len(free) / len(everything))
+        heavy = sum(weights[gene] for gene in genes & free)
+        heavy = surprise(heavy, chance * sum(weights[gene] for gene in free) / len(everything))
+        return round(max((plain + heavy) / 2, strength / 1000 * len(genes & free) / len(genes)), 9)
+
+    def unit(vector):
+        return vector / np.linalg.norm(vector)
+
+    whole = [evidence(each, everything) for each in findings]
+    profile = {
+        gene: unit(np.array([w * (gene in f[0]) for f, w in zip(findings, whole, strict=True)]))
+        for gene in everything
+    }
+
+    def centre(genes):
+        return unit(sum(profile[gene] for gene in genes))
+
+    def merit(finding):
+        coherence = np.mean([profile[a] @ profile[b] for a in finding[0] for b in finding[0]])
+        return round(evidence(finding, free) * coherence, 9)
+
+    free, cores, twins = set(everything), [], []
+    waiting = [each for each, strength in zip(findings, whole, strict=True) if strength >= bar]
+    while standing := [
+        f for f in waiting if 2 * len(f[0] & free) > len(f[0]) and evidence(f, free) >= bar
+    ]:
+        best = max(standing, key=merit)
+        waiting.remove(best)
+        shared = [sum(weights[gene] for gene in best[0] & core) for core in cores]
+        if cores and max(shared) >= twin * sum(weights[gene] for gene in best[0]):
+            twins.append((best[0], np.argmax(shared)))
+        else:
+            cores.append(best[0] & free)
+            free = {g for g in free - best[0] if round(profile[g] @ centre(cores[-1]), 9) < alike}
+
+    found = [set() for _ in cores]
+    for gene in everything - free:
+        found[np.argmax([round(profile[gene] @ centre(core), 9) for core in cores])].add(gene)
+    for genes, home in twins:
+        found[home] |= genes & free
+        free -= genes
+    found = [each for each in found if each]
+    while len(found) > 1:
+        a, b = max(
+            itertools.combinations(found, 2), key=lambda two: centre(two[0]) @ centre(two[1])
+        )
+        if centre(a) @ centre(b) < alike * min(1, few / len(found)):
+            break
+        found.remove(b)
+        a |= b
+    return found
+
+
+def name_score(term, terms, rarity, norm, own_vote, short, brevity):
+    """Each term has a `name`, its `words`, a `source`, a `fit` and `in_ontology`."""
+    best = max(each.fit for each in terms)
+
+    def support(word):
+        total = 0
+        for source in {each.source for each in terms}:
+            fits = [
+                each.fit / best for each in terms if each.source == source and word in each.words
+            ]
+            vote = sum(fit**norm for fit in fits) ** (1 / norm)
+            total += vote * (own_vote if source == term.source and not term.in_ontology else 1)
+        return total
+
+    weight = sum(rarity[word] for word in term.words)
+    agreement = math.prod(support(word) ** (rarity[word] / weight) for word in term.words)
+    return term.fit / best * agreement * min(1, short / len(term.name)) ** brevity

@@ -115,12 +115,13 @@ def test_lists_share_one_set_of_concepts_and_all_appear():
     assert [bool(each["problem"]) for each in result.record["lists"]] == [False, False, False, True]
 
 
-def test_a_shared_concept_has_the_name_that_most_lists_give():
+def test_the_comparison_calls_each_concept_what_its_list_does():
     sets = {"Left": genes(1, 20), "Right": genes(5, 24)}
     lists = {"strong": genes(1, 20), "weak": genes(16, 24), "weaker": genes(17, 24)}
     result = pathdistill.run(lists, genes(1, 500), gmt=sets, ids="as-is")
-    assert result.concepts.concept_name.unique().tolist() == ["Left", "Right"]
-    assert set(result.shared_concepts.concept_name) == {"Right"}
+    own = result.comparison.query("own_concept > 0").set_index("list").concept_name
+    assert own.to_dict() == result.summary.set_index("list").concept_name.to_dict()
+    assert (result.comparison.pathway_id == result.comparison.concept_name).all()
 
 
 @pytest.mark.parametrize("seed", range(3))

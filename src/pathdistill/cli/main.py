@@ -28,6 +28,7 @@ _COMMANDS = [
     tables.clusters,
     tables.genes,
     run.batch,
+    tables.example,
     serve.serve,
     data,
 ]

@@ -121,6 +121,17 @@ def genes(output: Path | None, **values: Any) -> None:
     _write(pathdistill.match_genes, output, values)
 
 
+@click.command()
+@options.table_output
+def example(output: Path | None) -> None:
+    """Give a real result table to try: prostate cancer cells after androgen (Li et al. 2008)."""
+    import pandas as pd
+
+    from pathdistill.store.installed import EXAMPLE_TABLE
+
+    write_table(pd.read_csv(EXAMPLE_TABLE, index_col=0).reset_index(names="gene"), output)
+
+
 def _write(
     analysis: Callable[..., "pd.DataFrame"], output: Path | None, values: dict[str, Any]
 ) -> None:

@@ -36,12 +36,12 @@ class Findings(NamedTuple):
     def evidence(self, free: Mask | None = None) -> Floats:
         """How surprising each finding's free genes are: by their number, and by their weight."""
         free = np.ones(self.genes.width, bool) if free is None else free
-        both = (
+        plain, weighed = (
             surprise(_sums(self.genes, values), self.chance * max(values.mean(), 1e-9))
-            for values in (free * 1.0, free * self.weights)
+            for values in (free.astype(np.float64), np.where(free, self.weights, 0))
         )
         trace = _TRACE * self.strengths * _sums(self.genes, free) / self.genes.sizes
-        return np.round(np.maximum(sum(both) / 2, trace), 9)
+        return np.round(np.maximum((plain + weighed) / 2, trace), 9)
 
 
 def surprise(count: Floats | Ints, chance: Floats) -> Floats:
@@ -79,7 +79,7 @@ def find_clusters(findings: Findings, bar: float, may_lead: Mask, taken: Mask) -
     coherence = np.zeros(len(genes))
     coherence[leaders] = sums.power(2).sum(axis=1) / genes.sizes[leaders] ** 2
 
-    free, homes, centres, twins = ~taken, np.full(genes.width, -1), [], []
+    free, homes, centres, twins = ~taken, np.full(genes.width, -1), list[Floats](), []
     while True:
         evidence = findings.evidence(free)
         stands = (evidence >= bar) & (2 * _sums(genes, free) > genes.sizes)

@@ -31,6 +31,7 @@ from pathdistill.store.species import BUILT_IN, WITH_ORTHOLOGS, Species, known_s
 
 EMBEDDED = Path(__file__).parent.parent / "data"
 EXAMPLE = EMBEDDED / "cisplatin.txt"
+EXAMPLE_TABLE = EMBEDDED / "androgen.csv.gz"
 
 _INDEX = "releases.json"
 _INDEX_FORMAT = 1

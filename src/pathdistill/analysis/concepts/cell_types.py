@@ -9,6 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pathdistill.analysis.columns import TEXT
+from pathdistill.analysis.concepts.concept import Evidence
+from pathdistill.analysis.concepts.tables import rows_of
 from pathdistill.methods.arrays import Floats, Mask
 from pathdistill.methods.themes import gene_weights
 from pathdistill.reference.cell_types import cell_types
@@ -20,7 +22,7 @@ _FEWEST = 2  # defining markers
 _SHOWN = 8
 _SCHEMA = pa.schema(
     {"cell_type": TEXT, "runner_up": TEXT, "q_value": pa.float64(), "markers": TEXT}
-    | {"pathway_id": TEXT}
+    | {"pathway_id": TEXT, "test": TEXT}
 )
 
 
@@ -28,21 +30,20 @@ class _Candidate(NamedTuple):
     id: str
     name: str
     q_value: float
-    is_significant: bool
+    test: str  # that finds it, if any
     votes: pd.Series  # by gene
 
 
-def cell_type_of(overlap: pa.Table, strengths: pd.Series) -> pa.Table | None:
+def cell_type_of(evidence: Evidence, strengths: pd.Series) -> pa.Table | None:
     """One row. The best type must beat the next on the genes in which they differ. Otherwise
     the answer is the plainer type that both belong to, or else "unclear"."""
-    known = cell_types()
-    rows = overlap.filter(pc.is_in(overlap["pathway_id"], pa.array(known, TEXT))).to_pylist()
+    known, rows = cell_types(), _tested_types(evidence)
     if not rows:
         return None
     weights = pd.Series(gene_weights(strengths.rank(ascending=False, na_option="bottom")))
     found = [_candidate(row, weights) for row in rows if _shows(row["pathway_id"], row["genes"])]
     found.sort(key=lambda each: -each.votes.sum())
-    best = next((each for each in found if each.is_significant), None)
+    best = next((each for each in found if each.test), None)
     if best is None:
         return _row(None, next(iter(found), None), found[0].votes if found else None)
     parent, markers = known[best.id].parent, known[best.id].markers
@@ -50,17 +51,29 @@ def cell_type_of(overlap: pa.Table, strengths: pd.Series) -> pa.Table | None:
     if rival is None:
         return _row(best, None, best.votes)
     lead = best.votes.sub(rival.votes, fill_value=0)
-    if lead[lead > 0].sum() >= -(_CLEAR if rival.is_significant else 1) * lead[lead < 0].sum():
+    if lead[lead > 0].sum() >= -(_CLEAR if rival.test else 1) * lead[lead < 0].sum():
         return _row(best, rival, lead[lead > 0])
     shared = {best.id, parent} & {rival.id, known[rival.id].parent}
-    plainer = next((each for each in found if each.id in shared and each.is_significant), None)
+    plainer = next((each for each in found if each.id in shared and each.test), None)
     return _row(plainer, rival if plainer is best else best, (plainer or best).votes)
+
+
+def _tested_types(evidence: Evidence) -> list[dict[str, Any]]:
+    """Their overlaps. One that overlap misses takes the whole table's word, if that finds it."""
+    ids = list(cell_types())
+    rows = {r["pathway_id"]: r for r in rows_of(evidence.tables["overlap"], ids).to_pylist()}
+    if "whole table" in evidence.tables:
+        for hit in rows_of(evidence.hits("whole table"), ids).to_pylist():
+            if not (row := rows.get(hit["pathway_id"], hit))["significant"]:
+                row |= {"q_value": hit["q_value"], "significant": True, "test": "whole table"}
+    return list(rows.values())
 
 
 def _candidate(row: Mapping[str, Any], weights: pd.Series) -> _Candidate:
     genes, markers = row["genes"].split(";"), cell_types()[row["pathway_id"]].markers
     votes = weights[genes] * [1 if gene.upper() in markers else _LISTED for gene in genes]
-    return _Candidate(row["pathway_id"], row["name"], row["q_value"], row["significant"], votes)
+    test = row.get("test", "overlap") if row["significant"] else ""
+    return _Candidate(row["pathway_id"], row["name"], row["q_value"], test, votes)
 
 
 def _row(called: _Candidate | None, other: _Candidate | None, votes: pd.Series | None) -> pa.Table:
@@ -71,6 +84,7 @@ def _row(called: _Candidate | None, other: _Candidate | None, votes: pd.Series |
         "q_value": called.q_value if called else np.nan,
         "markers": ";".join(deciding),
         "pathway_id": called.id if called else "",
+        "test": called.test if called else "",
     }
     return pa.Table.from_pylist([row], _SCHEMA)
 

@@ -145,7 +145,7 @@ class ListSteps:
     def cell_types(self) -> pa.Table | None:
         if self.gene_list.kind != "markers" or self.gene_list.direction == "down":
             return None
-        return cell_type_of(self.enrichment().table, self._strengths())
+        return cell_type_of(self.without_network()[1], self._strengths())
 
     def concepts(self) -> pa.Table:
         return tables.overlap_rows(*self.without_network())
