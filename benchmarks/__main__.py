@@ -1,4 +1,4 @@
-"""`python -m benchmarks [NAME...]` runs them, and writes their tables into docs/benchmarks.md."""
+"""`python -m benchmarks [NAME...]` runs them, and writes their tables into the docs."""
 
 import os
 import re
@@ -7,11 +7,15 @@ import sys
 import tempfile
 from pathlib import Path
 
-PAGE = Path(__file__).resolve().parents[1] / "docs" / "benchmarks.md"
+DOCS = Path(__file__).resolve().parents[1] / "docs"
 
 
 def main(names: list[str]) -> None:
-    known = re.findall(r"<!-- benchmarks\.(\w+) -->", PAGE.read_text(encoding="utf-8"))
+    known = {
+        name: page
+        for page in (DOCS / "benchmarks.md", DOCS / "accuracy.md")
+        for name in re.findall(r"<!-- benchmarks\.(\w+) -->", page.read_text(encoding="utf-8"))
+    }
     if unknown := set(names) - set(known):
         sys.exit(f"No benchmark {', '.join(unknown)}. There are: {', '.join(known)}")
     # An empty home, so that databases which the user has added change no figure.
@@ -26,14 +30,14 @@ def main(names: list[str]) -> None:
             )
             print(done.stdout)
             if done.returncode == 0:
-                _replace_section(name, done.stdout.strip())
+                _replace_section(known[name], name, done.stdout.strip())
 
 
-def _replace_section(name: str, text: str) -> None:
+def _replace_section(page: Path, name: str, text: str) -> None:
     opening = f"<!-- benchmarks.{name} -->"
-    before, _, rest = PAGE.read_text(encoding="utf-8").partition(opening)
+    before, _, rest = page.read_text(encoding="utf-8").partition(opening)
     after = rest[rest.index("<!-- end -->") :]
-    PAGE.write_text(f"{before}{opening}\n{text}\n{after}", encoding="utf-8")
+    page.write_text(f"{before}{opening}\n{text}\n{after}", encoding="utf-8")
 
 
 main(sys.argv[1:])

@@ -1,6 +1,6 @@
 """Whole-table tests: false hits on shuffled labels, power on planted changes, and known targets.
 
-`python -m benchmarks.accuracy [shuffled] [unseen] [known]` runs some of the three tables.
+`python -m benchmarks.accuracy [shuffled] [known]` runs one of the two tables.
 """
 
 import sys
@@ -19,11 +19,12 @@ from benchmarks.common import data, gene_sets, print_table
 from pathdistill.analysis.evidence.whole_table import coexpression
 
 DATABASES = "reactome,wikipathways,pid"
-SHUFFLES = 10  # for each planted change of each kind
+SHUFFLES = 6  # of each matrix
 PLANTED_SETS = 5
 PLANTED_SIZES = range(15, 101)
 PLANTED_SHIFT = 1.5  # standard deviations, in half of a set's genes
 CAMERA_CORRELATION = 0.01
+WITHOUT_MODEL = "`directional`, for genes that the model lacks"
 
 
 class Experiment(NamedTuple):
@@ -74,7 +75,7 @@ def table_tests(reference: pathdistill.Reference) -> dict[str, Callable[[pd.Seri
     return {
         "`combined`": rank("combined"),
         "`directional`": rank("directional"),
-        "`directional`, for genes that the model lacks": without_model,
+        WITHOUT_MODEL: without_model,
         "`network`": rank("network"),
         "`gsea`": rank("gsea"),
         "CAMERA, correlation 0.01": lambda t: camera(t, sets),
@@ -82,19 +83,8 @@ def table_tests(reference: pathdistill.Reference) -> dict[str, Callable[[pd.Seri
 
 
 def methods(reference: pathdistill.Reference) -> dict[str, Method]:
-    default = pathdistill.load_reference(ids="as-is")  # the genes are matched already
-
-    def with_samples(experiment: Experiment) -> pd.DataFrame:
-        groups = np.where(experiment.case, "case", "control")
-        return pathdistill.rank_enrich(experiment.matrix, groups, reference=reference)
-
     return {
-        "`combined`, on the default sources": Method(
-            lambda each: pathdistill.rank_enrich(each.t, reference=default)
-        ),
-        "`combined`, from the matrix": Method(with_samples, 4, 3),
-    } | {
-        name: Method(lambda each, test=test: test(each.t), *(2, 9) if "gsea" in name else ())
+        name: Method(lambda each, test=test: test(each.t), *(2, 7) if "gsea" in name else ())
         for name, test in table_tests(reference).items()
     }
 
@@ -117,25 +107,24 @@ def plant(
     return Experiment(matrix + np.outer(shifts * matrix.std(axis=1), case), case), chosen
 
 
-def calibration(matrices: dict[str, pd.DataFrame], repeats: int, caption: str) -> None:
-    reference = pathdistill.load_reference(DATABASES, ids="as-is")
+def shuffled() -> None:
+    reference = pathdistill.load_reference(DATABASES, ids="as-is")  # the genes are matched already
     sets, tests, rng = gene_sets(reference), methods(reference), np.random.default_rng(1)
     found = []
-    for number, (study, matrix) in enumerate([*matrices.items()] * repeats):
+    for number, matrix in enumerate(targets.unseen_matrices().values()):
         trials = [("null", turn, shuffle(matrix, rng), []) for turn in range(SHUFFLES)]
         for kind in ("one way", "both ways"):
             trials.append((kind, 0, *plant(matrix, sets, kind == "one way", rng)))
-        with targets.model_without(study):
-            for kind, turn, experiment, planted in trials:
-                for name, method in tests.items():
-                    if turn >= method.shuffles or number % method.every:
-                        continue
-                    table = method.test(experiment).set_index("pathway_id")
-                    hit, top = table.q_value <= 0.05, table.p_value.rank(pct=True) <= 0.01
-                    weak = (table.p_value < 0.05).mean()
-                    found.append(
-                        (name, kind, weak, hit.any(), hit[planted].mean(), top[planted].mean())
-                    )
+        for kind, turn, experiment, planted in trials:
+            for name, method in tests.items():
+                if turn >= method.shuffles or number % method.every:
+                    continue
+                table = method.test(experiment).set_index("pathway_id")
+                hit, top = table.q_value <= 0.05, table.p_value.rank(pct=True) <= 0.01
+                weak = (table.p_value < 0.05).mean()
+                found.append(
+                    (name, kind, weak, hit.any(), hit[planted].mean(), top[planted].mean())
+                )
     columns = ["method", "kind", "weak", "any", "power", "top"]
     by_trial = pd.DataFrame(found, columns=columns).astype({"any": float}).groupby(columns[:2])
     means, counts = by_trial.mean(), by_trial.size()
@@ -147,64 +136,60 @@ def calibration(matrices: dict[str, pd.DataFrame], repeats: int, caption: str) -
         return [name, counts[name, "null"], f"{null.weak:.1%}", f"{null['any']:.1%}", *powers]
 
     headers = "Method", "Shuffles", "p < 0.05", "Any q ≤ 0.05", "Planted one way", "Both ways"
-    print_table(headers, map(row, tests), caption)
-
-
-def shuffled() -> None:
-    caption = "The 27 matrices, each scored by a model that was learned without its study:"
-    calibration(targets.matrices(), 1, caption)
-
-
-def unseen() -> None:
-    caption = "Four matrices that had no part in the model or in choosing its constants:"
-    calibration(targets.unseen_matrices(), 3, caption)
+    print_table(headers, map(row, tests))
 
 
 def known_rows() -> Iterator[list[str]]:
-    kegg, default = pathdistill.load_reference(gmt=data(targets.KEGG)), pathdistill.load_reference()
+    kegg = pathdistill.load_reference(gmt=data(targets.KEGG))
 
     def top(test: Callable[..., pd.DataFrame]) -> Callable[[pd.Series], pd.DataFrame]:
         return lambda t: test(targets.strongest(t, 200), t.index.tolist(), reference=kegg)
 
     tests = table_tests(kegg) | {
+        "`combined`, `--abundance-column none`": lambda t: pathdistill.rank_enrich(
+            t, reference=kegg, abundance_column="none"
+        ),
         "Fisher, top 200": top(pathdistill.enrich),
         "NetPEA, top 200": top(pathdistill.network_enrich),
     }
-    hit_tests = {name: test for name, test in table_tests(default).items() if "gsea" not in name}
-    matcher, index = default.load(None, None).matcher, targets.index()
-    ranks, hits = (pd.DataFrame(np.nan, index.index, list(tests)) for _ in range(2))
-    for study, target in index.target_kegg_id.items():
-        t = targets.statistics(study)
+    del tests[WITHOUT_MODEL]
+    index = pd.concat([targets.index(), targets.index("more-targets").assign(compendium="more")])
+    matcher, ranks = kegg.load(None, None).matcher, pd.DataFrame(np.nan, index.index, list(tests))
+    for study, target, folder in index[["target_kegg_id", "folder"]].dropna().itertuples():
+        t = targets.statistics(study, folder)
         genes = [next(iter(each.genes), None) for each in matcher.match(t.index.tolist(), "human")]
         t = t.groupby(np.array(genes)).mean()
         with targets.model_without(study):
-            for name, test in tests.items() if pd.notna(target) else ():
-                ranks.loc[study, name] = (
-                    test(t).set_index("pathway_id").p_value.rank(pct=True)[target]
-                )
-            for name, test in hit_tests.items() if study.startswith("TCGA") else ():
-                hits.loc[study, name] = float((test(t).q_value <= 0.05).any())
-    medians = ranks.groupby(index.compendium).median()
+            for name, test in tests.items():
+                p = test(t).set_index("pathway_id").p_value
+                ranks.loc[study, name] = p.rank(pct=True)[target]
+    medians = ranks.groupby(index.compendium).median().loc[["GEO", "more", "TCGA"]]
     for name in tests:
-        with_hits = f"{hits[name].sum():.0f}" if name in hit_tests else ""
-        yield [name, f"{medians[name]['GEO']:.1%}", f"{medians[name]['TCGA']:.1%}", with_hits]
+        yield [name, *(f"{share:.0%}" for share in medians[name])]
 
     peers = pd.read_table(
         data("targets/reference/peer_target_summary.tsv"), index_col=["method", "compendium"]
     )
-    padog = peers.median_target_rank_pct["padog"]
-    published = f"{padog['GEO2KEGG']:.1f}%", f"{padog['TCGA']:.1f}%"
-    yield ["PADOG, as published (older KEGG)", *published, ""]
+    geo, tcga = peers.median_target_rank_pct["padog"][["GEO2KEGG", "TCGA"]]
+    yield ["PADOG, as published (older KEGG)", f"{geo:.0f}%", "", f"{tcga:.0f}%"]
 
 
 def known() -> None:
-    headers = "Method", "Median target rank, 28 GEO", "12 TCGA", "Of 13 TCGA tables, with a hit"
-    print_table(headers, known_rows(), "Experiments with a known target pathway:")
+    print_table(["Median rank of the target", "28 GEO", "15 more GEO", "12 TCGA"], known_rows())
+    reference = pathdistill.load_reference()
+    overlap, whole = (
+        [test(path, reference=reference).significant.sum() for path in targets.tumours()]
+        for test in (pathdistill.enrich, pathdistill.rank_enrich)
+    )
+    print(
+        f"On the default sources, each of the {len(whole)} TCGA tables has at least "
+        f"{min(overlap)} hits by overlap, and {min(whole)} in the whole-table test."
+    )
 
 
 def main(names: list[str]) -> None:
     warnings.simplefilter("ignore")  # of genes that are constant in a matrix, and from GSEApy
-    for part in (shuffled, unseen, known):
+    for part in (shuffled, known):
         if not names or part.__name__ in names:
             part()
 

@@ -9,6 +9,7 @@ import re
 import runpy
 import sys
 import tempfile
+import warnings
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -29,7 +30,7 @@ from benchmarks.common import (
     process,
     processor_time,
 )
-from pathdistill.analysis.columns import stacked, to_frame
+from pathdistill.analysis.columns import to_frame
 from pathdistill.analysis.evidence.causes import causes_by_origin
 from pathdistill.analysis.evidence.samples import activities
 from pathdistill.analysis.experiment.reading import Experiment
@@ -89,9 +90,7 @@ def experiment(genes: Any, background: Any = None, matrix: Any = None, groups: A
 
 
 def ours(genes: Any, background: Any = None, regulons: Any = None) -> pd.DataFrame:
-    footprints = load_footprints(human().load(), regulons)
-    found = causes_by_origin(footprints, experiment(genes, background))
-    return to_frame(stacked({name: each.table for name, each in found.items()}, len(found) > 1))
+    return pathdistill.causes(genes, background, reference=human(), regulons=regulons)
 
 
 def scores_of(matrix: Any, regulons: Any) -> pd.DataFrame:
@@ -226,6 +225,7 @@ def speed(collectri: pd.DataFrame, folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore")  # of unknown identifiers
     if "--spreads" in sys.argv:
         print(spreads().to_csv(sep="\t"), end="")
     else:

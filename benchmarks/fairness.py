@@ -96,7 +96,7 @@ def abundance_rows() -> Iterator[list[object]]:
     levels = own_levels(airway)
     yield ["Airway", *shares(shuffles(airway, levels, RUNS))]
     yield ["Toxoplasma (mouse)", *shares(shuffles(toxoplasma, own_levels(toxoplasma), RUNS))]
-    tumours = sorted(data("targets").glob("TCGA_*.tsv.gz"))
+    tumours = targets.tumours()
     runs = (
         run
         for each in map(read, tumours)

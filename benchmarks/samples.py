@@ -2,39 +2,30 @@
 
 import tempfile
 import time
+import warnings
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import pathdistill
 from benchmarks.common import data, duration, gene_sets, print_table, process, processor_time
-from pathdistill.analysis.columns import to_frame
-from pathdistill.analysis.evidence.samples import score_samples
 from pathdistill.analysis.experiment.request import Request
 from pathdistill.inputs.samples.levels import read_levels
 from pathdistill.progress import silent
-from pathdistill.reference.footprints import load_footprints
 
 _PEER_SAMPLES = 30  # GSEApy takes each sample alone, so its time for more is scaled from these
 _SCRIPT = """
 import sys, pathdistill
-from benchmarks.samples import sample_scores
-sample_scores(sys.argv[1], pathdistill.load_reference())
+pathdistill.sample_scores(sys.argv[1])
 """
-
-
-def sample_scores(matrix: Any, reference: pathdistill.Reference) -> pd.DataFrame:
-    request = Request.of(reference, {}, silent)
-    values = read_levels(matrix, request.reading, request.data.matcher).values
-    scores = score_samples(request.context(frozenset()), values, load_footprints(request.data))
-    return to_frame(scores.table)
 
 
 def main() -> None:
     import gseapy
 
+    warnings.simplefilter("ignore")  # of unknown identifiers, and from GSEApy
     reference, random = pathdistill.load_reference(), np.random.default_rng(0)
     request = Request.of(reference, {}, silent)
     real = read_levels(
@@ -43,7 +34,7 @@ def main() -> None:
     few = real.iloc[:, :_PEER_SAMPLES]
     many = real.iloc[:, random.integers(real.shape[1], size=1000)]
     many = pd.DataFrame(random.poisson(many), real.index).add_prefix("sample")
-    ours = sample_scores(few, reference).set_index("pathway_id")[few.columns]
+    ours = pathdistill.sample_scores(few, reference=reference).set_index("pathway_id")[few.columns]
     sets = {key: sorted(genes) for key, genes in gene_sets(reference).items() if key in ours.index}
 
     start = time.process_time()
@@ -57,7 +48,9 @@ def main() -> None:
         for matrix in (few, many):
             # Another order of the genes, so that their matching is not remembered.
             shuffled = matrix.sample(frac=1, random_state=matrix.shape[1])
-            seconds = processor_time(lambda m=shuffled: sample_scores(m, reference))
+            seconds = processor_time(
+                partial(pathdistill.sample_scores, shuffled, reference=reference)
+            )
             peer = each * matrix.shape[1]
             matrix.to_csv(path := Path(folder, "matrix.tsv"), sep="\t")
             whole = process("-c", _SCRIPT, path)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
+from pathlib import Path
 from unittest import mock
 
 import pandas as pd
@@ -16,16 +17,21 @@ KEGG = "targets/kegg.2024-04.symbols.gmt.gz"
 _SAME_STUDY = {"GSE21354": "GSE19728", "GSE6956AA": "GSE6956C", "GSE20164": "GSE20291"}
 
 
-def index() -> pd.DataFrame:
-    table = pd.read_table(data("targets/index.tsv"), index_col="dataset")
+def index(folder: str = "targets") -> pd.DataFrame:
+    table = pd.read_table(data(f"{folder}/index.tsv"), index_col="dataset")
     return table.assign(
-        compendium=["TCGA" if name.startswith("TCGA") else "GEO" for name in table.index]
+        folder=folder,
+        compendium=["TCGA" if name.startswith("TCGA") else "GEO" for name in table.index],
     )
 
 
-def statistics(name: str) -> pd.Series:
+def statistics(name: str, folder: str = "targets") -> pd.Series:
     """The t statistic by NCBI gene id."""
-    return pd.read_table(data(f"targets/{name}.tsv.gz"), index_col="gene", dtype={"gene": str}).t
+    return pd.read_table(data(f"{folder}/{name}.tsv.gz"), index_col="gene", dtype={"gene": str}).t
+
+
+def tumours() -> list[Path]:
+    return sorted(data("targets").glob("TCGA_*.tsv.gz"))
 
 
 def strongest(scores: pd.Series, count: int) -> list[str]:
@@ -45,8 +51,8 @@ def more_matrices() -> dict[str, pd.DataFrame]:
 
 
 def unseen_matrices() -> dict[str, pd.DataFrame]:
-    """Those of the GSEA paper, which had no part in the model or in choosing the test."""
-    return read_matrices(sorted(data("netpea/gsea2005").glob("*.gct.gz")))
+    """Those and the four of the GSEA paper."""
+    return more_matrices() | read_matrices(sorted(data("netpea/gsea2005").glob("*.gct.gz")))
 
 
 @contextmanager

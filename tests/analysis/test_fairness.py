@@ -31,10 +31,11 @@ def result_table(names, z, **more):
 @pytest.fixture(scope="module")
 def biased():
     """Later genes are better measured and so change more. Only the set "real" has a reason to."""
-    rng, names = np.random.default_rng(1), np.array(genes(1, 4000))
+    rng, names = np.random.default_rng(2), np.array(genes(1, 4000))
     sets = {f"high{n}": rng.choice(names[3000:], 150, False).tolist() for n in range(8)}
     sets["real"] = rng.choice(names, 60, False).tolist()
-    z = rng.normal(size=4000) * np.linspace(1, 2, 4000) ** 2 + 6 * np.isin(names, sets["real"])
+    spreads = np.interp(range(4000), [1000, 2500], [1, 4])  # power levels off, as in RNA-seq
+    z = rng.normal(size=4000) * spreads + 6 * np.isin(names, sets["real"])
     edges = rng.choice(names, (12_000, 2)).tolist()
     reference = pathdistill.load_reference(gmt=sets, network=edges, ids="as-is")
     return result_table(names, z, baseMean=np.arange(4000.0) + 1), reference

@@ -85,8 +85,8 @@ def lay_out(table: Table, options: ReadOptions, matcher: Matcher, fewest_samples
 def check_size(name: str, values: int) -> None:
     if values > MOST_VALUES:
         raise InputError(
-            f"{name} has about {values:,} values, and the limit for a matrix is {MOST_VALUES:,}. Leave "
-            "out unexpressed genes or, for single cells, add up each sample's cells."
+            f"{name} has about {values:,} values, and the limit for a matrix is {MOST_VALUES:,}. "
+            "Leave out unexpressed genes or, for single cells, add up each sample's cells."
         )
 
 
