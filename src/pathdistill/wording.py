@@ -1,6 +1,9 @@
 """Small pieces of the sentences that users read."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
+
+_WORD = re.compile(r"[\s_.,:;/|-]*[^\s_.,:;/|-]+[\s_.,:;/|-]*")
 
 
 def count(number: int, noun: str) -> str:
@@ -11,8 +14,35 @@ def count(number: int, noun: str) -> str:
 def examples(texts: Iterable[str], most: int = 5) -> str:
     """The first few, and how many more there are."""
     texts = list(texts)
-    shown = ", ".join(text if len(text) <= 40 else f"{text[:37]}..." for text in texts[:most])
+    shown = ", ".join(shortened(texts[:most], 40))
     return f"{shown} and {len(texts) - most:,} more" if len(texts) > most else shown
+
+
+def differing_parts(names: Sequence[str], mark: str = "…") -> list[str]:
+    """The words that all the names have give way to a mark."""
+    words = [_WORD.findall(name) or [name] for name in names]
+    common = set.intersection(*map(set, words)) if len(set(names)) > 1 else set()
+    marked = ("".join("\0" if word in common else word for word in each) for each in words)
+    short = [re.sub(r"[\s_.-]*\0+", mark, name) for name in marked]
+    return short if len(set(short)) == len(set(names)) else list(names)
+
+
+def shortened(names: Sequence[str], most: int) -> list[str]:
+    """Long names lose their ends or, if that is where they differ, what they have in common."""
+
+    def cut(name: str) -> str:
+        return name if len(name) <= most else f"{name[: most - 3]}..."
+
+    alike: dict[str, list[str]] = {}
+    for name in dict.fromkeys(names):
+        alike.setdefault(cut(name), []).append(name)
+    short: dict[str, str] = {}
+    for group in alike.values():
+        parts = differing_parts(group, "...")
+        ends = [part if len(part) <= most else f"...{part[3 - most :]}" for part in parts]
+        ways = (list(map(cut, parts)), ends, parts)
+        short |= zip(group, next(way for way in ways if len(set(way)) == len(group)), strict=True)
+    return [short[name] for name in names]
 
 
 def sample(names: Iterable[str], most: int = 8) -> str:

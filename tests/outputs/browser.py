@@ -41,7 +41,7 @@ def page(browser):
     page.on("dialog", lambda dialog: (faults.append("a dialog opened"), dialog.dismiss()))
     yield page
     page.close()
-    assert faults == []
+    assert faults == [], faults
 
 
 def open_tab(page, title):
@@ -68,16 +68,32 @@ def group_by(page, method, clusters=None):
     if not page.locator(".grouping[open]").count():
         page.locator(".grouping summary").click()
     page.get_by_role("radio", name=method).check()
+    page.locator(".grouping summary", has_text=method).wait_for()
     if clusters:
         page.get_by_label("Clusters", exact=True).and_(page.locator("select")).select_option(
             str(clusters)
         )
 
 
-def rename_first_concept(page, name):
-    page.locator("summary.concept-row").first.click()
-    page.get_by_label("The concept's name").fill(name)
+def open_concept(page, place):
+    concept = page.locator("details.concept").nth(place)
+    if concept.get_attribute("open") is None:
+        concept.locator("summary.concept-row").click()
+    return concept
+
+
+def rename_concept(page, place, name):
+    open_concept(page, place).get_by_label("The concept's name").fill(name)
     page.keyboard.press("Enter")
+
+
+def rename_first_concept(page, name):
+    rename_concept(page, 0, name)
+
+
+def choose_list(page, name):
+    page.get_by_label("List", exact=True).select_option(name)
+    page.locator(".lead", has_text=name).wait_for()
 
 
 def fits_the_screen(page):

@@ -1,5 +1,6 @@
 """Small made-up results, with names that are awkward on purpose."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -81,10 +82,16 @@ def with_matrix():
     return run(network=PAIRS, matrix=values, groups=groups, permutations=200)
 
 
-def result_table():
-    """As DESeq2 writes it. G1 to G30 are raised, and G31 to G50 lowered."""
+@cache
+def samples_only():
+    return run(None, background=None, matrix=matrix())
+
+
+def result_table(raised=HITS[:24], lowered=HITS[24:]):
+    """As DESeq2 writes it. By default, G1 to G30 are raised, and G31 to G50 lowered."""
     stat = pd.Series(np.random.default_rng(1).normal(0, 0.7, 400), BACKGROUND)
-    stat[HITS] = [(9 - at / 10) * (1 if at < 24 else -1) for at in range(len(HITS))]
+    changed = [*raised, *lowered]
+    stat[changed] = [(9 - at / 10) * (1 if g in raised else -1) for at, g in enumerate(changed)]
     p = 2 * norm.sf(stat.abs())
     columns = {"baseMean": 100.0, "log2FoldChange": stat / 3, "lfcSE": 1 / 3, "stat": stat}
     table = pd.DataFrame({**columns, "pvalue": p, "padj": false_discovery_control(p)})
@@ -94,6 +101,41 @@ def result_table():
 @cache
 def directed():
     return run(result_table(), background=None, network=PAIRS, direction="each")
+
+
+@cache
+def contrasts():
+    """Three tables. The first set is raised in all, and the last moves both ways."""
+    tables = {
+        "liver": result_table(),
+        "lung": result_table(HITS[:16] + HITS[32:], HITS[24:32]),
+        "skin": result_table(HITS[:7], HITS[16:24]),
+    }
+    return run(tables, background=None, network=PAIRS, direction="each")
+
+
+@cache
+def markers():
+    cell_types = {
+        "list": ["0", "1", "2"],
+        "cell_type": ["B cell", MARKUP, "unclear"],
+        "runner_up": ["Plasma cell", "", ""],
+        "q_value": [1e-9, 2e-4, np.nan],
+        "markers": ["G1;G2;G3;G4", "G11;G12", ""],
+    }
+    result = run({"0": HITS[:8], "1": HITS[8:24], "2": NO_HITS})
+    return replace(result, cell_types=pd.DataFrame(cell_types))
+
+
+@cache
+def with_causes():
+    """Regulons of which one is switched on in the first table, and off in the second."""
+    weights = dict.fromkeys(HITS[:16], 1.0) | dict.fromkeys(HITS[32:], -1.0)
+    rows = [("TF1", gene, weight) for gene, weight in weights.items()]
+    rows += [("TF2", gene, 1.0) for gene in NO_HITS]
+    regulons = pd.DataFrame(rows, columns=["source", "target", "weight"])
+    tables = {"on": result_table(), "off": result_table(HITS[24:], HITS[:24])}
+    return run(tables, background=None, direction="each", regulons=regulons)
 
 
 @cache
@@ -114,4 +156,15 @@ def distilled():
     return pathdistill.distill(Upload("results.gem.txt", "\n".join([header, *rows]).encode()))
 
 
-KINDS = [plain, empty, many, with_matrix, directed, ranked, distilled]
+KINDS = [
+    plain,
+    empty,
+    many,
+    with_matrix,
+    directed,
+    ranked,
+    distilled,
+    samples_only,
+    markers,
+    with_causes,
+]

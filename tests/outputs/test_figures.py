@@ -1,5 +1,6 @@
 import io
 import re
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import dukpy
@@ -14,7 +15,9 @@ from scipy.cluster.hierarchy import linkage
 
 from pathdistill import InputError
 from pathdistill.outputs.figures.figure import Artist, Place, every_figure
+from pathdistill.outputs.file_names import numbered_labels
 from pathdistill.outputs.report import assets
+from pathdistill.wording import examples
 from tests.outputs import samples
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -27,6 +30,15 @@ def texts(figure):
 def size(figure):
     root = ElementTree.fromstring(figure.svg)
     return float(root.get("width")), float(root.get("height"))
+
+
+def check_size_in_print(figure, millimetres):
+    root = ElementTree.fromstring(figure.svg)
+    assert root.get("width") == f"{millimetres}mm", figure.name
+    assert root.get("height").endswith("mm")
+    points = millimetres / 25.4 * 72 / float(root.get("viewBox").split()[2])
+    smallest = min(float(each.get("font-size")) for each in root.iter(f"{SVG}text"))
+    assert smallest * points >= 6, figure.name
 
 
 @pytest.fixture(scope="module")
@@ -47,14 +59,37 @@ def test_every_figure_is_finite_whole_and_as_wide_as_asked(kind):
         assert len(figure.data) or "interactions" in name or kind is samples.empty, name
         for fault in ("NaN", "Infinity", "undefined", "null", "<script", "…"):
             assert fault not in figure.svg + figure.caption, name
-        assert size(figure)[0] == pytest.approx(85 / 25.4 * 96, abs=0.01), name
-        # The layout gives way, so that the text is shrunk to no less than about 6 points.
-        assert float(re.search(r'viewBox="\S+ \S+ (\S+)', figure.svg)[1]) < 460, name
+        check_size_in_print(figure, 85)
+
+
+def test_a_crowded_figure_shows_less_and_keeps_its_text():
+    sets = {f"Set {n}": samples.genes(4 * n + 1, 4 * n + 8) for n in range(60)}
+    lists = {f"List {n}": samples.genes(6 * n + 1, 6 * n + 8) for n in range(30)}
+    comparison = samples.run(lists, sets).figure("comparison", width=85)
+    assert "Only the first 19 of 30 lists fit this width" in texts(comparison)
+    check_size_in_print(comparison, 85)
+
+    values = pd.DataFrame(np.random.default_rng(0).normal(8, 1, (400, 120)), samples.BACKGROUND)
+    values = values.add_prefix("Patient ")
+    result = samples.run(samples.genes(1, 120), sets, matrix=values, network=samples.PAIRS)
+    artist = Artist(result)
+    for name in ("similarity", "map", "grid", "interactions", "gene_heatmap", "sample_overview"):
+        top = None if name == "sample_overview" else 8 if "heat" in name else 50
+        check_size_in_print(artist.draw(name, Place(0), 85, top=top), 85)
 
 
 @pytest.mark.parametrize("name", ["concepts", "map", "network_concepts"])
 def test_figures_of_an_empty_result_carry_a_warning(name):
     assert "Not significant: shown for orientation only" in texts(samples.empty().figure(name))
+
+
+def test_a_significant_gene_is_not_stamped_for_its_pathways_weakness():
+    table = samples.result_table(["G1", *samples.NO_HITS], [])
+    result = samples.run(table, background=None, rank_method="directional", alpha=1e-6)
+    assert not len(result.summary)
+    labels = texts(result.figure("effects"))
+    assert "G1" in labels
+    assert not any("significant" in each for each in labels)
 
 
 def test_the_figures_follow_the_input():
@@ -63,6 +98,7 @@ def test_the_figures_follow_the_input():
     assert {"rank", "evidence", "concept_heatmap"} < set(samples.with_matrix().figures())
     assert {"directions", "effects", "running_score"} < set(samples.directed().figures())
     assert samples.ranked().figures() == ["rank", "running_score"]
+    assert samples.samples_only().figures() == ["sample_overview"]
     assert samples.many().figures("unusable") == ["comparison"]
 
 
@@ -88,6 +124,17 @@ def test_saving_with_figures_names_each_list(tmp_path):
         samples.many().save(tmp_path, figures=["svg", "gif"])
     samples.ranked().save(tmp_path, figures=["pdf"])
     assert {p.name for p in (tmp_path / "figures").iterdir()} == {"rank.pdf", "running_score.pdf"}
+
+
+def test_long_names_keep_the_part_that_differs():
+    start, end = "Differential expression in primary airway smooth muscle cells of ", " at day 3"
+    for tail in ("", end * 9):
+        names = [f"{start}{who}{tail}" for who in ("donor A", "donor B")]
+        for short in (numbered_labels(names), examples(names).split(", ")):
+            assert [re.findall(r"\b[AB]\b", each.replace("_", " ")) for each in short] == [
+                ["A"],
+                ["B"],
+            ]
 
 
 def test_a_figure_is_laid_out_for_its_panel_and_stays_inside_it():
@@ -183,6 +230,28 @@ def test_a_time_course_keeps_its_treatments_apart():
         assert gaps[[1, 3, 4]] == pytest.approx(gaps[0], abs=0.02), name
 
 
+def test_doses_keep_their_order():
+    names = ["drug 1uM", "drug 10nM", "drug 10uM", "drug 100nM"]
+    labels = texts(samples.run(dict.fromkeys(names, samples.HITS)).figure("comparison"))
+    assert [each for each in labels if each in names] == [names[at] for at in (1, 3, 0, 2)]
+
+
+def test_a_contrast_is_one_column_in_two_colours():
+    figure = samples.contrasts().figure("comparison")
+    assert [each for each in texts(figure) if each in ("liver", "lung", "skin")] == [
+        "liver",
+        "lung",
+        "skin",
+    ]
+    dots = {}
+    for dot in ElementTree.fromstring(figure.svg).iter(f"{SVG}rect"):
+        name, _, rest = (dot.findtext(f"{SVG}title") or "").partition("\n")
+        if rest.startswith(samples.GREEK):
+            red, _, blue = bytes.fromhex(dot.get("fill")[1:])
+            dots[name] = red > blue
+    assert dots == {"liver: down": False, "lung: up": True}
+
+
 def test_sixty_samples_with_long_names_can_be_told_apart():
     names = [
         f"Project-2291_liver_biopsy_donor{n:02}_total-RNA_aligned.sorted.bam" for n in range(60)
@@ -194,18 +263,54 @@ def test_sixty_samples_with_long_names_can_be_told_apart():
     assert [each for each in labels if "donor" in each] == [f"…donor{n:02}…" for n in range(60)]
 
 
-@pytest.mark.parametrize("with_groups", [True, False])
-def test_a_heat_map_never_averages_raised_and_lowered_genes(with_groups):
+@pytest.mark.parametrize("name", ["concept_heatmap", "pathway_heatmap", "concept_scores"])
+def test_concepts_are_drawn_by_scores_that_know_no_groups(name):
+    data = samples.with_matrix().figure(name, centre=False).data
+    scores = samples.samples_only().sample_scores.set_index("name")
+    assert set(samples.with_matrix().summary["concept_name"]) <= set(data["row"])
+    assert data["value"].tolist() == [
+        scores.loc[r, s] for r, s in zip(data["row"], data["sample"], strict=True)
+    ]
+    assert (data["group"] == data["sample"].str[:-1]).all()
+
+
+def test_a_concept_whose_term_has_no_score_is_drawn_by_its_next_pathway():
+    result = samples.with_matrix()
+    scores = result.sample_scores[result.sample_scores["name"] != samples.FORMULA]
+    data = replace(result, sample_scores=scores).figure("concept_heatmap").data
+    assert f"{samples.FORMULA} (by Inside the first)" in set(data["row"])
+
+
+def test_the_overview_keeps_the_order_of_its_clustering():
+    result = samples.samples_only()
+    drawn = result.figure("sample_overview").data
+    table = result.sample_overview.drop(columns="pathway_id").set_index("name").stack()
+    assert list(zip(drawn["row"], drawn["sample"], strict=True)) == table.index.tolist()
+    assert drawn["value"].tolist() == table.tolist()
+
+
+def test_a_missing_value_is_not_drawn_as_measured():
     values = samples.matrix()
-    groups = pd.Series(values.columns.str[:-1], values.columns) if with_groups else None
-    result = samples.run(
-        samples.genes(5, 14), {"Mixed": samples.genes(1, 20)}, matrix=values, groups=groups
+    values.loc["G1", "case0"] = np.nan
+    figure = samples.run(matrix=values).figure("gene_heatmap")
+    row = figure.data.query("row == 'G1'").set_index("sample")["value"]
+    assert row.to_dict() == pytest.approx(
+        (values.loc["G1"] - values.loc["G1"].mean()).to_dict(), nan_ok=True
     )
-    for name in ("concept_heatmap", "pathway_heatmap"):
-        data = result.figure(name, centre=False).data
-        means = [values.loc[samples.genes(*span), "case0"].mean() for span in ((11, 14), (5, 10))]
-        assert sorted(data.loc[data["sample"] == "case0", "value"]) == pytest.approx(means)
-    assert ("Mixed (6 genes higher in case)" in set(data["row"])) == with_groups
+    assert "Not measured" in texts(figure)
+    assert "case0: not measured" in figure.svg
+
+
+def test_a_causes_figures_hold_its_weights_and_its_signs():
+    result = samples.with_causes()
+    drawn = result.figure("cause", list_name="off").data
+    stored = result.footprints.query("list == 'off'").drop(columns="list").reset_index(drop=True)
+    assert drawn[stored.columns].to_dict("list") == stored.to_dict("list")
+    by_contrast = result.figure("causes").data.query("called")
+    assert by_contrast[["list", "cause", "direction"]].to_numpy().tolist() == [
+        ["on", "TF1", "activated"],
+        ["off", "TF1", "inhibited"],
+    ]
 
 
 def test_the_similarity_table_holds_jaccard_indices():
@@ -231,6 +336,7 @@ def test_the_dendrogram_marks_the_cut():
         ({"concept": 1}, "cannot be limited"),
         ({"width": 3.5}, "in millimetres"),
         ({"pathway": "x"}, "cannot be limited"),
+        ({"name": "grid", "concept": [1, 2]}, "one whole number"),
         ({"top": 0}, "top must be"),
         ({"list_name": "other"}, "No list is called"),
     ],

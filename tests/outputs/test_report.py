@@ -8,13 +8,18 @@ import pandas as pd
 import pytest
 from PIL import Image
 
+from pathdistill.inputs.query import Upload
+from pathdistill.outputs.report import view_columns, view_data
 from tests.outputs import samples
 from tests.outputs.browser import (
+    choose_list,
     concept_names,
     download,
     fits_the_screen,
     group_by,
+    open_concept,
     open_tab,
+    rename_concept,
     rename_first_concept,
     saved,
 )
@@ -74,11 +79,20 @@ def test_the_first_screen_says_what_the_list_is_about(page, show):
     result = samples.example()
     show(result)
     first = heads(result)
-    assert page.locator("h1").inner_text().startswith(first["concept_name"].iloc[0])
+    assert page.locator(".kicker").inner_text() == "Likely cause"
+    cause, leaders = page.locator("h1").inner_text().splitlines()
+    assert (cause, leaders.startswith(first["concept_name"].iloc[0])) == ("p53 responded", True)
+    assert first["concept_name"].iloc[0] in page.locator(".cause .in-concept").first.inner_text()
+    rest = result.members.query("concept == 0")["gene"].tolist()
+    assert page.locator(".unexplained .gene").all_text_contents()[:12] == rest[:12]
+    assert "Not in the network" not in page.locator("main").inner_text()
     assert concept_names(page) == first["concept_name"].tolist()[:10]
     facts = page.locator("summary .fact[data-title=Genes]").all_text_contents()
     assert list(map(int, facts)) == first["concept_size"].tolist()[:10]
     assert not re.search("Interactions|Weighted", page.locator("main").inner_text())
+    page.get_by_text("The evidence").click()
+    assert "Weight in the footprint" in page.locator("[data-figure=cause] svg").text_content()
+    page.get_by_text("The evidence").click()
 
     page.locator("summary.concept-row").first.press("Enter")
     best = page.locator(".concept tbody tr").first
@@ -111,13 +125,15 @@ def test_raised_and_lowered_concepts_share_a_page_and_a_figure(page, show):
 
 @pytest.mark.parametrize(
     ("label", "method", "clusters"),
-    [("Weighted", "weighted", None), ("GO Slim", "goslim", 50)],
+    [("Enrichment", "enrichment", None), ("Weighted", "weighted", None), ("GO Slim", "goslim", 50)],
 )
 def test_what_is_shown_saved_and_described_is_one_grouping(page, show, label, method, clusters):
     show(samples.example())
     group_by(page, label, clusters)
     regrouped = samples.example().regrouped(method, clusters)
-    expected = heads(regrouped)
+    expected = regrouped.summary
+    counts = page.locator("summary .fact[data-title=Network]").all_text_contents()
+    assert counts == [f"{n:,}" if n else "\N{EN DASH}" for n in expected["network_pathways"][:10]]
     assert page.locator("h1").inner_text().endswith(f" and {len(expected) - 1} more concepts")
     assert concept_names(page) == expected["concept_name"].tolist()[:10]
 
@@ -128,7 +144,7 @@ def test_what_is_shown_saved_and_described_is_one_grouping(page, show, label, me
     assert table["pathway_ids"].tolist() == members.tolist()
 
     open_tab(page, "Methods")
-    assert page.locator(".prose").all_text_contents() == [regrouped.methods()]
+    assert page.locator(".prose").all_text_contents() == [regrouped.results(), regrouped.methods()]
     assert page.locator(".settings div", has_text="Group by").locator("dd").inner_text() == method
 
 
@@ -155,6 +171,11 @@ def test_a_new_name_reaches_the_text_the_figures_and_the_downloads(page, show, t
     open_tab(page, "Methods")
     assert page.locator(".prose.results").inner_text() == renamed.results()
     assert name in renamed.results()
+    assert (
+        page.locator(".prose.methods").inner_text()
+        == renamed.methods()
+        != samples.directed().methods()
+    )
     open_tab(page, "Concepts")
 
     (tmp_path / "copy.html").write_bytes(download(page, "This report"))
@@ -162,6 +183,132 @@ def test_a_new_name_reaches_the_text_the_figures_and_the_downloads(page, show, t
     page.goto((tmp_path / "copy.html").as_uri())
     page.wait_for_selector("h1")
     assert concept_names(page)[0] == name
+
+
+def test_the_comparison_follows_names_merges_drops_and_a_regrouping(page, show):
+    def check(expected):
+        open_tab(page, "Compare lists")
+        figure = page.locator("[data-figure=comparison]")
+        svg = saved(page, figure.get_by_role("button", name="SVG"))[1].decode()
+        assert svg == expected.figure("comparison").svg
+        assert page.locator(".prose.results").inner_text() == expected.results()
+        names = expected.shared_concepts.drop_duplicates("concept")["concept_name"]
+        assert column(page, "Concept") == [f"{n}. {name}" for n, name in enumerate(names, 1)]
+
+    result = samples.contrasts()
+    show(result, "concepts")
+    numbers = result.summary.set_index(["list", "concept_name"])["concept"]
+    rename_concept(page, concept_names(page).index(samples.FORMULA), "Inside the first")
+    open_concept(page, concept_names(page).index(samples.GREEK)).get_by_text("Drop").click()
+    choose_list(page, "lung")
+    rename_concept(page, concept_names(page).index(samples.FORMULA), "Mine")
+    check(
+        result.renamed({numbers["liver: up", samples.FORMULA]: "Inside the first"}, "liver: up")
+        .without([numbers["liver: down", samples.GREEK]], "liver: down")
+        .renamed({numbers["lung: up", samples.FORMULA]: "Mine"}, "lung: up")
+    )
+    open_tab(page, "Concepts")
+    group_by(page, "Shared genes", 5)
+    open_concept(page, 0).get_by_label("Merge in").select_option(index=1)
+    check(result.regrouped("membership", 5).merged([1, 2], "lung: up"))
+
+
+def test_a_copy_keeps_the_names_of_every_grouping_and_the_contrasts_label(page, show, tmp_path):
+    show(samples.directed())
+    rename_first_concept(page, "By theme")
+    page.get_by_label("The contrast").fill("drug against vehicle")
+    page.keyboard.press("Enter")
+    group_by(page, "Weighted")
+    rename_first_concept(page, "By weight")
+    (tmp_path / "copy.html").write_bytes(download(page, "This report"))
+    page.evaluate("sessionStorage.clear()")
+    page.goto((tmp_path / "copy.html").as_uri())
+    page.wait_for_selector("h1")
+    assert concept_names(page)[0] == "By weight"
+    group_by(page, "Themes")
+    assert concept_names(page)[0] == "By theme"
+    assert "drug against vehicle" in page.locator("[data-figure=directions] svg").text_content()
+    page.get_by_text("Undo the last").click()
+    assert concept_names(page) == samples.directed().summary["concept_name"].tolist()
+
+
+def test_names_given_in_python_outlast_a_regrouping(page, show):
+    result = samples.plain().regrouped("weighted").renamed({1: "By weight"}).regrouped("themes")
+    result = result.renamed({1: "By theme"}).regrouped("membership", 5).renamed({1: "By tree"})
+    assert (
+        result.regrouped("themes").regrouped("membership").summary["concept_name"][0] == "By tree"
+    )
+    show(result.regrouped("enrichment"))
+    names = {"Weighted": "By weight", "Themes": "By theme", "Shared genes": "By tree"}
+    for method, name in names.items():
+        group_by(page, method)
+        assert concept_names(page)[0] == name
+
+
+def test_no_tab_denies_what_only_the_network_finds(page, show):
+    near = [(gene, member) for gene in samples.NO_HITS[:8] for member in samples.genes(1, 10)]
+    result = samples.run(samples.NO_HITS[:8], network=samples.PAIRS + near)
+    assert not result.enrichment["significant"].any()
+    show(result)
+    assert concept_names(page) == result.summary["concept_name"].tolist() != []
+    and_back = result.renamed({1: "Mine"}).regrouped("weighted").regrouped("themes")
+    assert and_back.summary["concept_name"][0] == "Mine"
+    assert "network only" in page.locator("summary.concept-row").first.inner_text()
+    assert "→" in open_concept(page, 0).locator(".routes").first.inner_text()
+    for tab in ("Concepts", "Network"):
+        open_tab(page, tab)
+        assert "No pathway is" not in page.locator("main").inner_text()
+    assert (
+        f"reaches {result.network['significant'].sum()} of" in page.locator(".panel").inner_text()
+    )
+
+
+def test_a_report_of_markers_leads_with_the_cell_types(page, show):
+    show(samples.markers())
+    assert "cell-types" in page.locator(".panel > *").first.get_attribute("class")
+    assert column(page, "Cell type") == samples.markers().cell_types["cell_type"].tolist()
+    assert column(page, "Runner-up")[0] == "Plasma cell"
+    assert column(page, "Markers that decide")[0].split() == ["G1", "G2", "G3", "G4"]
+    page.locator(".cell-types").get_by_role("button", name="1", exact=True).click()
+    page.locator(".kicker", has_text="Likely cell type").wait_for()
+    assert page.locator("h1").inner_text().splitlines()[0] == samples.MARKUP
+
+
+def test_a_matrix_alone_shows_its_samples(page, show):
+    show(samples.samples_only())
+    assert page.locator(".tabs button").all_text_contents() == ["Samples", "Methods"]
+    assert page.locator("h1").inner_text() == "How 12 samples differ"
+    assert "case5" in page.locator("[data-figure=sample_overview] svg").text_content()
+
+
+def test_a_concept_opens_to_its_scores_by_group(page, show):
+    show(samples.with_matrix())
+    figure = open_concept(page, 0).locator("[data-figure=concept_scores] svg")
+    assert figure.locator("title", has_text="case").count() == 6
+
+
+def test_figures_open_on_the_direction_that_has_something(page, show):
+    table = samples.result_table(["G1", *samples.NO_HITS], samples.HITS[24:])
+    show(samples.run(table, background=None, direction="each"), "figures")
+    for title in ("Pathway map", "Genes by pathway", "Genes by effect"):
+        page.get_by_role("radio", name=title).check()
+        assert "Lowered genes" in page.locator("figure svg").text_content()
+
+
+def test_a_large_report_says_which_genes_it_leaves_out(page, show, monkeypatch):
+    monkeypatch.setattr(view_data, "_ROOM_FOR_DRIVERS", 0)
+    monkeypatch.setattr(view_columns, "_BEST_ROWS", 1)
+    monkeypatch.setattr(view_columns, "_LEADING_DRIVERS", 2)
+    result = replace(samples.ranked())
+    show(result, "whole-table")
+    page.get_by_label("Show", exact=True).select_option("All tested")
+    expected = [
+        f"{' '.join(row.genes.split(';')[:2])} and more in rank.tsv"
+        if row.significant
+        else "See rank.tsv"
+        for row in result.rank.itertuples()
+    ]
+    assert [" ".join(cell.split()) for cell in column(page, "Driven by")] == expected
 
 
 def test_numbers_are_rounded_once(page, show):
@@ -192,6 +339,41 @@ def test_an_exact_gene_or_id_comes_first_and_the_match_is_shown(page, show):
     for text in ("G2, G12", "G2 G12"):
         search(page, text)
         assert page.locator("tbody mark").all_text_contents() == ["G12", "G2"]
+
+
+def test_a_search_takes_what_people_paste(page, show):
+    sets = {
+        "WP1": ("TGF beta receptor signaling", samples.genes(1, 10)),
+        "WP2": ("Signaling by TGF-β family", samples.genes(11, 20)),
+        "GO:3": ("Receptor for NF-kappaB signaling", samples.genes(21, 30)),
+        "GO:4": ("Absent", samples.genes(101, 120)),
+    }
+    lines = ("\t".join([key, name, *genes]) for key, (name, genes) in sets.items())
+    show(samples.run(gmt=Upload("sets.gmt", "\n".join(lines).encode())), "pathways")
+    expected = {
+        "g101 g22 g12": "WP2 GO:3",  # the first is not in the list
+        "NOSUCHGENE G22": "GO:3",
+        "wp1 go:3": "WP1 GO:3",
+        '"receptor signaling"': "WP1",
+        "“receptor signaling”": "WP1",
+        "receptor signaling": "WP1 GO:3",
+        "TGF-beta": "WP1 WP2",
+        "tgfβ": "WP2",
+        "NFkB": "GO:3",
+        "( -": "",
+    }
+    for text, ids in expected.items():
+        search(page, text)
+        found = [each.get_attribute("title") for each in page.locator("tbody .source").all()]
+        assert sorted(found) == sorted(ids.split()), text
+
+
+def test_the_id_that_a_concept_cites_is_found(page, show):
+    show(samples.example(), "pathways")
+    for row in samples.example().summary.query("test == 'overlap'").itertuples():
+        search(page, row.name_id)
+        assert column(page, "Pathway")[0].startswith(row.concept_name)
+        assert column(page, "Concept")[0] == f"{row.concept}{row.concept_name}"
 
 
 def test_a_search_tells_of_what_it_does_not_show(page, show):
@@ -274,17 +456,14 @@ def test_a_gene_links_to_its_organisms_database(page, show):
     ]
 
 
-def test_hits_in_no_concept_are_listed(page, show):
-    result = samples.directed()
-    concepts, ranked = result.concepts, result.rank_concepts
-    concepts = concepts[concepts["direction"] == "up"]
-    show(replace(result, concepts=concepts, rank_concepts=ranked.assign(concept=0)))
+def test_hits_in_no_concept_are_listed_and_can_be_searched(page, show):
+    result = samples.directed().without([1, 2], "down")
+    show(result)
     page.locator(".left-over summary").click()
     page.wait_for_selector(".left-over td")
-    assert len(column(page, "Pathway")) == result.enrichment["significant"].sum() - len(concepts)
-    open_tab(page, "Whole table")
-    assert page.locator("h1").inner_text() == "The significant pathways form no concept"
-    assert page.locator(".left-over tbody tr").count() == len(ranked)
+    assert len(column(page, "Pathway")) == len(result.left_over) == 2
+    search(page, "G42")
+    assert [samples.GREEK in name for name in column(page, "Pathway")] == [True]
 
 
 def test_an_empty_result_says_so_and_marks_the_best(page, show):
@@ -312,7 +491,13 @@ def test_a_figure_of_the_earlier_list_cannot_be_saved_as_the_new_ones(page, show
     }""")
     assert buttons_left == 0
     name, svg = saved(page, page.get_by_role("button", name="SVG"))
-    assert (name, b">second<" in svg) == ("second_concepts.svg", True)
+    assert (name, b">second<" in svg) == ("2_second_concepts.svg", True)
+
+
+def test_long_names_that_differ_late_give_different_files(page, show):
+    names = [f"{samples.LONG}{who}, {samples.LONG}" for who in ("female", "male")]
+    show(samples.run(dict.fromkeys(names, samples.HITS)), "figures")
+    assert "female" in saved(page, page.get_by_role("button", name="SVG"))[0]
 
 
 def test_a_figure_saves_in_three_formats_at_a_chosen_width(page, show):

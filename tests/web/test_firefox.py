@@ -32,9 +32,12 @@ class Firefox:
         self.driver, self.downloads = driver, downloads
 
     def until(self, condition):
+        from selenium.common import StaleElementReferenceException
         from selenium.webdriver.support.wait import WebDriverWait
 
-        return WebDriverWait(self.driver, 90, poll_frequency=0.05).until(lambda _: condition())
+        # The page may be drawn again between finding an element and asking about it.
+        wait = WebDriverWait(self.driver, 90, 0.05, [StaleElementReferenceException])
+        return wait.until(lambda _: condition())
 
     def all(self, selector):
         """The visible elements, once there is one."""
@@ -42,7 +45,7 @@ class Firefox:
         return self.until(lambda: [e for e in find("css selector", selector) if e.is_displayed()])
 
     def press(self, text):
-        next(each for each in self.all("button") if each.text == text).click()
+        self.until(lambda: [e for e in self.all("button") if e.text == text])[0].click()
 
     def saved(self, button, name):
         self.press(button)
@@ -94,6 +97,22 @@ def test_the_report_opens_searches_and_saves_figures(firefox, tmp_path):
     assert sorted(each.text for each in firefox.all("tbody mark")) == ["G12", "G42"]
 
 
+def test_a_new_name_reaches_the_comparison(firefox, tmp_path):
+    result = samples.contrasts()
+    (tmp_path / "report.html").write_text(result.html(), "utf-8")
+    firefox.driver.get((tmp_path / "report.html").as_uri())
+    firefox.press("Concepts")
+    firefox.all("summary.concept-row")[0].click()
+    field = firefox.all("[data-concept]")[0]
+    field.clear()
+    field.send_keys("Mine")
+    firefox.press("Rename")
+    assert firefox.all(".concept-name strong")[0].text == "Mine"
+    firefox.press("Compare lists")
+    expected = result.renamed({1: "Mine"}, "liver: up").results()
+    assert firefox.all(".prose.results")[0].text.split(". ") == expected.split(". ")
+
+
 def test_the_app_keeps_its_input_and_result_through_a_reload(firefox, client, tmp_path):
     (tmp_path / "sets.gmt").write_text("\t".join(["p53", "Targets of p53", *P53_TARGETS]))
     firefox.driver.get(str(client.base_url))
@@ -105,9 +124,9 @@ def test_the_app_keeps_its_input_and_result_through_a_reload(firefox, client, tm
     firefox.driver.refresh()
     firefox.all("#reading .tag.matched")
     firefox.press("Run the analysis")
-    assert firefox.all("#report h1")[0].text == "Targets of p53"
+    assert firefox.all("#report h1")[0].text.endswith("Targets of p53")
     firefox.driver.refresh()
-    assert firefox.all("#report h1")[0].text == "Targets of p53"
+    assert firefox.all("#report h1")[0].text.endswith("Targets of p53")
     firefox.press("Edit the input")
     assert firefox.all("#genes")[0].get_property("value").split() == list(P53_TARGETS)
 

@@ -2,8 +2,9 @@
 
 import { drawFigure, FIGURES, possibleFigures } from "./figures/catalogue.js";
 import { Undrawable } from "./figures/common.js";
+import { comparisonParagraph } from "./model/differences.js";
 import { readPage } from "./model/page.js";
-import { comparisonParagraph, pageParagraph } from "./model/paragraphs.js";
+import { pageParagraph } from "./model/paragraphs.js";
 import { readStudy } from "./model/study.js";
 
 const opened = { study: null, page: null };
@@ -18,7 +19,7 @@ export function openPage(number, json) {
 
 export function resultsText(ofAll) {
   const { study, page } = opened;
-  return ofAll && study.pages.length > 1 && study.storedShared
+  return ofAll && study.pages.length > 1 && study.shared
     ? comparisonParagraph(study)
     : pageParagraph(page);
 }

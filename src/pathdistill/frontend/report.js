@@ -1,6 +1,7 @@
 // Starts the offline report from the blocks of data inside its own file.
 
 import { fileName } from "./model/format.js";
+import { hasOnlySamples } from "./model/samples.js";
 import { readStudy } from "./model/study.js";
 import { conceptSets, conceptTable, reportWithChoices } from "./views/exports.js";
 import { Report } from "./views/shell.js";
@@ -36,14 +37,15 @@ function downloads(report) {
   const copy = {
     label: "This report, with your changes",
     name: name("report", "html"),
-    make: () => reportWithChoices(blankPage, report),
+    // eslint-disable-next-line no-restricted-properties -- This only reads the markup.
+    make: () => reportWithChoices(`<!doctype html>\n${blankPage.outerHTML}`, report),
   };
-  return [...ofConcepts, copy];
+  return hasOnlySamples(study) ? [copy] : [...ofConcepts, copy];
 }
 
 async function start() {
   const study = readStudy(await embeddedBlock(0));
-  const { checksum, choices = "{}" } = root.dataset;
+  const { checksum, choices } = root.dataset;
   useChoicesOf(`${checksum} ${choices}`, JSON.parse(choices));
   const report = new Report(study, embeddedBlock);
   report.mount(

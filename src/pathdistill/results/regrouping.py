@@ -15,7 +15,7 @@ from pathdistill.analysis.concepts.concept import Concept, Evidence
 from pathdistill.analysis.concepts.groupings import cut_tree, of_groups, with_connectivity
 from pathdistill.errors import InputError
 from pathdistill.methods import consolidation
-from pathdistill.methods.arrays import Ints, undirected
+from pathdistill.methods.arrays import Floats, undirected
 from pathdistill.methods.words import Rarity
 from pathdistill.options import DE_NOVO_METHODS, OPTIONS, checked
 from pathdistill.results.concepts import (
@@ -26,6 +26,7 @@ from pathdistill.results.concepts import (
     concept_tables,
     picked_p_values,
 )
+from pathdistill.results.editing import after, edits_of
 
 Grouper = Callable[[str, Evidence], list[Concept]]
 
@@ -40,14 +41,17 @@ def regrouped(result: Fields, method: str, clusters: int | None) -> Fields:
         return {}
     if result["enrichment"] is None:
         raise InputError("This result has no gene list, so there is nothing to group again.")
-    answers = answers_by(result, options)
+    edits = edits_of(result, options)
+    answers = after(edits, answers_by(result, options))
     edited = [each for each in record["edited"] if each not in DE_NOVO_METHODS]
+    edited = sorted({*edited, method}) if edits else edited
     return concept_tables(result, answers) | {
         "record": record | {"options": options, "edited": edited}
     }
 
 
 def answers_by(result: Fields, options: Mapping[str, Any]) -> Answers:
+    """As they were before any edit."""
     reader, method, answers = ListReader(result), options["method"], {}
     group = (
         _by_tree(result, options)
@@ -99,19 +103,19 @@ def _as_stored(result: Fields, reader: ListReader, method: str) -> Grouper:
     return group
 
 
-def tree_clusters(result: Mapping[str, Any], options: Mapping[str, Any]) -> Ints:
-    """The cluster of each pathway that is in the trees."""
+def tree_merges(result: Mapping[str, Any], method: str) -> Floats:
     trees = result["trees"]
     if trees is None:
         raise InputError("This result has no trees, as it knows only some genes of each term.")
-    merges = trees.loc[trees["method"] == options["method"], ["left", "right", "height", "count"]]
+    merges = trees.loc[trees["method"] == method, ["left", "right", "height", "count"]]
     if merges.empty and result["pathways"]["in_trees"].sum() > 1:
-        raise InputError(f"This result has no tree by {options['method']}. Run it again with that.")
-    return cut_tree(merges.to_numpy(np.float64), options["clusters"], options["similarity"])
+        raise InputError(f"This result has no tree by {method}. Run it again with that.")
+    return merges.to_numpy(np.float64)
 
 
 def _by_tree(result: Fields, options: Mapping[str, Any]) -> Grouper:
-    clusters, pathways = tree_clusters(result, options), result["pathways"]
+    merges, pathways = tree_merges(result, options["method"]), result["pathways"]
+    clusters = cut_tree(merges, options["clusters"], options["similarity"])
     leaves = pa.array(pathways.loc[pathways["in_trees"], "pathway_id"].tolist(), TEXT)
 
     def group(name: str, evidence: Evidence) -> list[Concept]:

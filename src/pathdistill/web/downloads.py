@@ -3,6 +3,7 @@
 import json
 import math
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,7 +13,7 @@ import pandas as pd
 from pathdistill.outputs.files.contents import contents
 from pathdistill.outputs.files.folder import write_folder
 from pathdistill.results.tables import ResultTables
-from pathdistill.web.models import Choices
+from pathdistill.web.models import Choices, Edit
 
 FOLDER_NAME = "pathdistill-results"
 
@@ -21,19 +22,29 @@ def as_chosen(tables: ResultTables, choices: Choices | None) -> ResultTables:
     """The result as the user sees it: grouped and named by their choices."""
     if choices is None:
         return tables
+    # Edits are kept by grouping, so each other grouping has only to hand its own to the record.
+    for other in choices.others:
+        method = other.method or tables.record["options"]["method"]
+        edits = _edited(tables.regrouped(method, other.clusters), other.edits).record["edits"]
+        tables = replace(tables, record=tables.record | {"edits": edits})
     if choices.method or choices.clusters:
         method = choices.method or tables.record["options"]["method"]
         tables = tables.regrouped(method, choices.clusters)
     for list_name, names in choices.names.items():
         tables = tables.renamed(names, list_name)
-    for edit in choices.edits:
+    tables = _edited(tables, choices.edits)
+    for origin, contrast in choices.contrasts.items():
+        tables = tables.labelled(contrast, origin)
+    return tables
+
+
+def _edited(tables: ResultTables, edits: list[Edit]) -> ResultTables:
+    for edit in edits:
         if edit.action == "rename":
             tables = tables.renamed(dict.fromkeys(edit.concepts, edit.name), edit.list_name)
         else:
             change = tables.merged if edit.action == "merge" else tables.without
             tables = change(edit.concepts, edit.list_name)
-    for origin, contrast in choices.contrasts.items():
-        tables = tables.labelled(contrast, origin)
     return tables
 
 

@@ -168,6 +168,12 @@ class Edit(Strict):
     name: Label = ""
 
 
+class EditedGrouping(Strict):
+    method: MethodField
+    clusters: int | None = None
+    edits: list[Edit] = Field(min_length=1, max_length=1000)
+
+
 class Choices(Strict):
     """How to group and name the concepts in a download. By default, as in the run."""
 
@@ -177,6 +183,9 @@ class Choices(Strict):
         {}, description="By the name of a list, the new name of each concept by its number."
     )
     edits: list[Edit] = Field([], max_length=1000, description="Made in turn, after `names`.")
+    others: list[EditedGrouping] = Field(
+        [], max_length=50, description="Edits of groupings other than the chosen one."
+    )
     contrasts: dict[str, Label] = Field({}, description='By origin, what "up" means.')
 
 

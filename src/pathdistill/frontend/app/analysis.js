@@ -186,8 +186,16 @@ const showStatus = (text) => showProgress(text, null);
 /** The server's files, with the concepts as they are on the screen. */
 function resultFiles(id, files, report) {
   const { study, grouping } = report;
+  const others = study.groupings
+    .filter((each) => each !== grouping && editsOf(study, each).length)
+    .map((each) => ({
+      method: each.method,
+      clusters: each.cut || null,
+      edits: editsOf(study, each),
+    }));
   const json = {
     edits: editsOf(study, grouping),
+    others,
     contrasts: study.contrasts,
     ...(!isOwnGrouping(study) && { method: grouping.method, clusters: grouping.cut || null }),
   };
@@ -195,10 +203,7 @@ function resultFiles(id, files, report) {
   // The report takes the choices along, so that it keeps those of every grouping.
   const wholeReport = async () => {
     const file = await callApi(`analyses/${id}/files/report.html`, { read: "blob" });
-    return reportWithChoices(
-      new DOMParser().parseFromString(await file.text(), "text/html").documentElement,
-      report,
-    );
+    return reportWithChoices(await file.text(), report);
   };
   const choice = (label, file, make) => {
     const [stem, ending] = file.split(".");

@@ -34,12 +34,14 @@ const PALETTES = {
   down: [BLUE, "#56b4e9", "#332288", GREEN, "#44aa99", "#8da0cb"],
   "": CONCEPT_COLOURS,
 };
+const LATER = { up: "#a5816b", down: "#66809c", "": SLATE };
 
 /** Later concepts share one colour; their numbers tell them apart. */
 export function conceptColour({ best, number, list, direction }) {
   if (!best.significant) return "#c3c9d0";
   const isAlone = list?.enrichment && list.page.lists.length === 1;
-  return PALETTES[isAlone ? "" : direction][number - 1] ?? SLATE;
+  const way = isAlone ? "" : direction;
+  return PALETTES[way][number - 1] ?? LATER[way];
 }
 
 export const channels = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));

@@ -1,9 +1,11 @@
 // A figure as a list of marks, which becomes SVG here, PDF in widgets/pdf.js and a matplotlib panel
-// in outputs/plotting.py. It grows to hold its marks, so a figure may draw on either side of the origin.
+// in outputs/figures/plotting.py. It grows to hold its marks, so a figure may draw on either side of the origin.
 
 import { GREY, INK, WHITE } from "./colours.js";
 import { FONT_FAMILY, textWidth } from "./text.js";
 
+export const PIXELS_PER_MM = 96 / 25.4;
+export const SMALLEST_TEXT = 10;
 export const DRAWING_MARGIN = 8;
 export const LINE_SPACING = 1.17;
 
@@ -91,10 +93,12 @@ export class Drawing {
 
   svg(label) {
     const { x, y, width, height, scale } = this.frame;
+    const side = (pixels) =>
+      this.width ? `${hundredths((pixels * scale) / PIXELS_PER_MM)}mm` : pixels;
     const root = {
       xmlns: "http://www.w3.org/2000/svg",
-      width: width * scale,
-      height: height * scale,
+      width: side(width),
+      height: side(height),
       viewBox: [x, y, width, height].map(hundredths).join(" "),
       "font-family": FONT_FAMILY,
       role: "img",

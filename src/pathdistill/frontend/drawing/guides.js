@@ -3,8 +3,8 @@
 import { clamp, greatest, least, mean, range } from "../model/collections.js";
 import { probability } from "../model/format.js";
 import { conceptColour, inkOn, MUTED } from "./colours.js";
-import { LINE_SPACING } from "./drawing.js";
-import { distinctNames, wrapped } from "./text.js";
+import { LINE_SPACING, SMALLEST_TEXT } from "./drawing.js";
+import { distinctNames, textWidth, wrapped } from "./text.js";
 
 export const SMALL = { size: 10, fill: MUTED };
 export const HEADING = { size: 10, fill: MUTED, bold: true };
@@ -20,8 +20,10 @@ export function ticksTo(high, count = 4) {
 }
 
 /** Round values that include 0 and reach all the `values`, on either side of it. */
-export function ticksAround(values, count = 4) {
-  const [low, high] = [Math.min(least(values), 0), greatest(values, 0)];
+export const ticksAround = (values, count) => ticksOver([0, ...values], count);
+
+export function ticksOver(values, count = 4) {
+  const [low, high] = [least(values), greatest(values)];
   const step = ticksTo(high - low || 1, count)[1];
   const [first, last] = [Math.floor(low / step), Math.ceil(high / step)];
   return range(Math.max(last - first, 1) + 1).map((at) => +((first + at) * step).toPrecision(6));
@@ -55,10 +57,11 @@ export function drawUprightAxis(drawing, x, ticks, yOf, title) {
 
 export function drawBadge(drawing, x, y, concept, { radius = 8 } = {}) {
   const fill = conceptColour(concept);
-  drawing.disc(x, y, concept.number ? radius : radius / 2, { fill });
-  const size = radius * (concept.number > 99 ? 0.9 : 1.2);
-  if (concept.number)
-    drawing.text(x, y, String(concept.number), { size, align: 0.5, bold: true, fill: inkOn(fill) });
+  if (!concept.number) return drawing.disc(x, y, radius / 2, { fill });
+  const label = String(concept.number);
+  const half = Math.max(radius, textWidth(label, SMALLEST_TEXT) / 2 + 1.5);
+  drawing.box(x - half, y - radius, 2 * half, 2 * radius, { fill, radius });
+  drawing.text(x, y, label, { size: SMALLEST_TEXT, align: 0.5, bold: true, fill: inkOn(fill) });
 }
 
 /** A row for each name, tall enough for all its lines: { lines, top, y, height, bottom }. */
@@ -84,7 +87,7 @@ export function drawPathwayLabels(drawing, x, picks, width, spacing) {
   const rows = labelledRows(names, labelWidth(width) - 22, spacing);
   picks.forEach(({ row, concept }, at) => {
     drawing.lines(x - 22, rows[at].y, rows[at].lines, { align: 1, tip: testTip(row) });
-    drawBadge(drawing, x - 11, rows[at].y, concept, { radius: 6.5 });
+    drawBadge(drawing, x - 11, rows[at].y, concept, { radius: 7 });
   });
   return rows;
 }

@@ -52,20 +52,6 @@ export function distinctNames(items) {
   return items.map((item) => (isShared(item) ? `${item.name} (${item.source})` : item.name));
 }
 
-/** If any name is wider than `width`, the words that all the names have give way to "…". */
-export function differingParts(names, width, size) {
-  if (names.length < 2 || names.every((name) => textWidth(name, size) <= width)) return names;
-  const words = names.map((name) => name.match(/[^\s_.,:;/|-]+[\s_.,:;/|-]*/g) ?? [name]);
-  const common = new Set(words[0].filter((word) => words.every((others) => others.includes(word))));
-  const short = words.map((each) =>
-    each
-      .map((word) => (common.has(word) ? "…" : word))
-      .join("")
-      .replace(/[\s_.-]*…+/g, "…"),
-  );
-  return distinct(short).length === distinct(names).length ? short : names;
-}
-
 /** As many whole words as fit, joined with commas. */
 export function fittingWords(words, width, size) {
   const shown = words.slice(0, 12);

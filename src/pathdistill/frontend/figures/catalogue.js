@@ -4,11 +4,13 @@
 // `of` says what it shows: one "list", all the lists of a "page", the "ranking" or causes of a page, or the "study".
 // `needs` tells whether a list has what it takes; for the last two kinds, it is given the page.
 // `top` is how many rows or nodes it shows unless told, and `most` the most that it can.
+// `ofSamples` figures need a matrix, and with `centres` their rows can be centred.
 // `concepts` gives a list's concepts. With `ofConcept`, the figure can be limited to one of them.
 
 import { MUTED } from "../drawing/colours.js";
-import { DRAWING_MARGIN } from "../drawing/drawing.js";
+import { DRAWING_MARGIN, SMALLEST_TEXT } from "../drawing/drawing.js";
 import { drawHeading } from "../drawing/guides.js";
+import { showsCauses } from "../model/causes.js";
 import { conceptsOf, orRunnersUp, supportedBy } from "../model/concepts.js";
 import { subjectOf } from "../model/page.js";
 import { hitsIn } from "../model/study.js";
@@ -20,16 +22,25 @@ import { dotPlot } from "./dots.js";
 import { effectPlot } from "./effects.js";
 import { evidencePlot } from "./evidence.js";
 import { geneGrid, similarityTable } from "./grid.js";
-import { conceptHeatMap, geneHeatMap, pathwayHeatMap } from "./heatrows.js";
+import {
+  causeHeatMap,
+  conceptHeatMap,
+  geneHeatMap,
+  pathwayHeatMap,
+  sampleOverview,
+} from "./heatrows.js";
 import { interactionNetwork } from "./interactions.js";
 import { pathwayMap } from "./map.js";
 import { conceptOverview, directionPlot, networkOverview, rankOverview } from "./overview.js";
 import { runningScorePlot } from "./running.js";
+import { stripPlots } from "./strips.js";
 
-export const PIXELS_PER_MM = 96 / 25.4;
 export const USUAL_WIDTH = 760;
 // A figure is laid out at least this wide and then shrunk. At 85 mm, its text is 6 to 7 points.
-const NARROWEST_LAYOUT = 400;
+const NARROWEST_LAYOUT = 384;
+const SIX_POINTS = 8; // pixels
+const WEAK_RESULT = "Not significant: shown for orientation only";
+const WEAK_PATHWAY = "The genes of a pathway that is not over-represented";
 
 const everyConcept = (list, grouping) => orRunnersUp(conceptsOf(list, grouping), list.enrichment);
 const conceptsBy = (test) => (list, grouping) =>
@@ -37,7 +48,8 @@ const conceptsBy = (test) => (list, grouping) =>
 const ofList = { of: "list", needs: () => true, concepts: conceptsBy("overlap") };
 const ofPage = { ...ofList, of: "page" };
 const ofGenes = { concepts: everyConcept };
-const heat = { ...ofPage, needs: (list) => list.study.expression, heat: true };
+const heat = { ...ofPage, ofSamples: true, centres: true };
+const hasScores = ({ study }) => study.matrices.pathways;
 
 export const FIGURES = new Map(
   Object.entries({
@@ -63,6 +75,7 @@ export const FIGURES = new Map(
     effects: {
       ...ofList,
       ...ofGenes,
+      isOfGenes: true,
       title: "Genes by effect",
       draw: effectPlot,
       top: 30,
@@ -97,6 +110,7 @@ export const FIGURES = new Map(
     interactions: {
       ...ofList,
       ...ofGenes,
+      isOfGenes: true,
       title: "Interactions",
       draw: interactionNetwork,
       top: 60,
@@ -142,7 +156,7 @@ export const FIGURES = new Map(
       draw: comparisonPlot,
       top: 25,
       most: 200,
-      needs: (page) => page.study.storedShared,
+      needs: (page) => page.study.shared,
     },
     cause: {
       of: "ranking",
@@ -150,7 +164,7 @@ export const FIGURES = new Map(
       draw: causePlot,
       top: 20,
       most: 100,
-      needs: (page) => page.footprints,
+      needs: (page) => page.footprints && showsCauses(page),
     },
     causes: {
       of: "study",
@@ -158,8 +172,36 @@ export const FIGURES = new Map(
       draw: causesByContrast,
       top: 15,
       most: 100,
-      needs: ({ study }) =>
-        study.pages.length > 1 && study.pages.some((page) => page.causes?.length),
+      needs: ({ study }) => study.pages.length > 1 && study.pages.some(showsCauses),
+    },
+    concept_heatmap: {
+      ...heat,
+      ...ofGenes,
+      title: "Scores of concepts",
+      draw: conceptHeatMap,
+      top: 24,
+      most: 200,
+      needs: hasScores,
+    },
+    concept_scores: {
+      ...ofPage,
+      ...ofGenes,
+      ofSamples: true,
+      title: "Scores by group",
+      draw: stripPlots,
+      top: 12,
+      most: 100,
+      ofConcept: true,
+      needs: (list) => hasScores(list) && list.study.record.sample_groups,
+    },
+    pathway_heatmap: {
+      ...heat,
+      title: "Scores of pathways",
+      draw: pathwayHeatMap,
+      top: 30,
+      most: 200,
+      ofConcept: true,
+      needs: hasScores,
     },
     gene_heatmap: {
       ...heat,
@@ -170,22 +212,24 @@ export const FIGURES = new Map(
       top: 50,
       most: 300,
       ofConcept: true,
+      needs: ({ study }) => study.matrices.genes,
     },
-    pathway_heatmap: {
-      ...heat,
-      title: "Expression by pathway",
-      draw: pathwayHeatMap,
-      top: 30,
-      most: 200,
-      ofConcept: true,
+    sample_overview: {
+      of: "study",
+      ofSamples: true,
+      title: "Pathways that vary most",
+      draw: sampleOverview,
+      needs: ({ study }) => study.matrices.overview?.rows.size,
     },
-    concept_heatmap: {
-      ...heat,
-      ...ofGenes,
-      title: "Expression by concept",
-      draw: conceptHeatMap,
+    cause_heatmap: {
+      of: "study",
+      ofSamples: true,
+      centres: true,
+      title: "Scores of causes",
+      draw: causeHeatMap,
       top: 20,
-      most: 200,
+      most: 40,
+      needs: ({ study }) => study.matrices.causes?.rows.size,
     },
   }),
 );
@@ -204,7 +248,8 @@ export function listsFor(figure, page, list) {
 }
 
 /** Whether the reader's choice of grouping changes the figure. */
-export const isGrouped = (figure) => Boolean(figure.concepts) || figure.draw === rankOverview;
+export const isGrouped = (figure) =>
+  Boolean(figure.concepts) || [rankOverview, comparisonPlot].includes(figure.draw);
 
 /**
  * Options: grouping, and optionally list, concept (a number), pathway (an id), top and centre.
@@ -221,22 +266,38 @@ export function drawFigure(name, page, { list, top, width, room = USUAL_WIDTH, .
     top: top ?? figure.top,
     topGiven: top !== undefined,
     width: Math.max(width ?? room, NARROWEST_LAYOUT) - 2 * DRAWING_MARGIN,
+    isFixed: width !== undefined,
   };
-  const drawn = figure.draw(scene);
-  const { drawing } = drawn;
-  if (
-    scene.concepts &&
-    !figure.isOfGenes &&
-    !scene.concepts.some((concept) => concept.best.significant)
-  ) {
-    drawHeading(drawing, "Not significant: shown for orientation only", scene.width, {
-      fill: MUTED,
-    });
+  let drawn = drawScene(figure, scene, width);
+  // A figure that outgrows its width is shrunk. Rather than lose its text, it then shows less.
+  const widest = Math.max((width * SMALLEST_TEXT) / SIX_POINTS, NARROWEST_LAYOUT + DRAWING_MARGIN);
+  for (let tries = 0; tries < 6 && drawn.drawing.frame.width > widest; tries++) {
+    scene.width *= 0.94;
+    if (tries) Object.assign(scene, { top: Math.ceil(0.75 * scene.top), topGiven: true });
+    drawn = drawScene(figure, scene, width);
   }
-  const subject = figure.of === "study" ? drawn.subject : subjectOf(page, scene.lists);
-  if (subject) drawHeading(drawing, subject, scene.width, { bold: false, fill: MUTED });
-  drawing.width = width ?? null;
   return { ...drawn, lists: scene.lists, concept: scene.concept };
+}
+
+function drawScene(figure, scene, width) {
+  const drawn = figure.draw(scene);
+  const { drawing, note } = drawn;
+  const heading = (text, style) =>
+    text && drawHeading(drawing, text, scene.width, { fill: MUTED, ...style });
+  heading(note);
+  if (scene.concepts && !scene.concepts.some((concept) => concept.best.significant))
+    heading(figure.isOfGenes ? figure.draw !== geneHeatMap && WEAK_PATHWAY : WEAK_RESULT);
+  heading(figure.of === "study" ? drawn.subject : subjectOf(scene.page, scene.lists), {
+    bold: false,
+  });
+  drawing.width = width ?? null;
+  return drawn;
+}
+
+/** Whether a figure has a finding to show of this list, and not only the best of nothing. */
+export function hasFindings(figure, list, grouping) {
+  if (!figure.concepts) return hitsIn(list.network) > 0;
+  return figure.concepts(list, grouping).some(({ best }) => best.significant);
 }
 
 /** The lists and concepts that a figure shows. */
@@ -260,9 +321,7 @@ function subjects(figure, page, chosenList, { grouping, concept: number }) {
   }
   const possible = listsFor(figure, page, chosenList);
   const conceptsIn = (list) => figure.concepts?.(list, grouping) ?? [];
-  const withHits = possible.filter((list) =>
-    figure.concepts ? conceptsIn(list).some((concept) => concept.number) : hitsIn(list.network),
-  );
+  const withHits = possible.filter((list) => hasFindings(figure, list, grouping));
   const all = figure.of === "page" && number === undefined;
   const lists = all ? possible : [withHits[0] ?? possible[0]];
   if (!figure.concepts) return { lists, list: lists[0] };

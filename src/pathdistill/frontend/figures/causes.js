@@ -7,7 +7,7 @@ import { dotKey, drawLegend } from "../drawing/legend.js";
 import { textWidth } from "../drawing/text.js";
 import { causeLabel } from "../model/causes.js";
 import { distinct, greatest, sortedBy } from "../model/collections.js";
-import { counted, decimal } from "../model/format.js";
+import { capitalised, counted, decimal } from "../model/format.js";
 import { drawColumns } from "./columns.js";
 import { Undrawable } from "./common.js";
 
@@ -76,7 +76,8 @@ export function causePlot({ page, cause: name, top, width }) {
   return { drawing, caption, data: targets };
 }
 
-export function causesByContrast({ study, top, width }) {
+export function causesByContrast(scene) {
+  const { study, top, width } = scene;
   const of = (page, name) => page.causes?.find(({ cause }) => cause === name);
   const all = sortedBy(
     study.pages.flatMap((page) => page.causes ?? []),
@@ -94,7 +95,7 @@ export function causesByContrast({ study, top, width }) {
   );
   const colours = { activated: DIRECTION_COLOURS.up, inhibited: DIRECTION_COLOURS.down };
   const drawing = new Drawing();
-  const { columns, rows, across } = drawColumns(drawing, study, names, width);
+  const { columns, rows, across, note } = drawColumns(drawing, scene, names);
   const data = names.flatMap((name, at) =>
     columns.flatMap(({ page, x }) => {
       const cause = of(page, name);
@@ -118,9 +119,9 @@ export function causesByContrast({ study, top, width }) {
       };
     }),
   );
+  const ways = distinct(data.map(({ direction }) => direction)).sort();
   drawLegend(drawing, width, [
-    dotKey({ fill: colours.activated }, "Activated"),
-    dotKey({ fill: colours.inhibited }, "Inhibited"),
+    ...ways.map((way) => dotKey({ fill: colours[way] ?? SLATE }, capitalised(way || "responded"))),
     dotKey({ fill: WHITE, stroke: SLATE }, "Does not stand out"),
   ]);
   return {
@@ -128,5 +129,6 @@ export function causesByContrast({ study, top, width }) {
     caption:
       "Causes inferred from their footprints. A dot's area gives the score, and a filled dot is a cause that stands out.",
     data,
+    note,
   };
 }

@@ -18,6 +18,12 @@ export function firstConcepts(concepts, top) {
   return concepts.filter((concept) => taken.has(concept));
 }
 
+export function someScored(rows) {
+  if (!rows.length)
+    throw new Undrawable("These scores are not in the report. See sample_scores.tsv.");
+  return rows;
+}
+
 /** A row of a figure's data, under the column names of the result tables. */
 export function pathwayData(row, concept) {
   return {

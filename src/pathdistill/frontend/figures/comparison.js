@@ -10,12 +10,12 @@ import {
   WHITE,
 } from "../drawing/colours.js";
 import { Drawing } from "../drawing/drawing.js";
-import { strengthTitle, testTip, ticksTo } from "../drawing/guides.js";
+import { SMALL, strengthTitle, testTip, ticksTo } from "../drawing/guides.js";
 import { colourKey, dotKey, drawLegend, sizeKey } from "../drawing/legend.js";
 import { textWidth } from "../drawing/text.js";
 import { distinct, greatest, sortedBy } from "../model/collections.js";
-import { byTurn, hitsOn, pageSeries, sharedConcepts, signedStrength } from "../model/comparison.js";
-import { capitalised, counted } from "../model/format.js";
+import { byTurn, hitsOn, isSigned, pageSeries, signOf, strengthOn } from "../model/comparison.js";
+import { capitalised, counted, withCommas } from "../model/format.js";
 import { contrastOf } from "../model/page.js";
 import { drawColumns } from "./columns.js";
 import { pathwayData } from "./common.js";
@@ -28,14 +28,15 @@ const SHADES = {
 };
 const HOLLOW = { fill: WHITE, stroke: GREY };
 
-export function comparisonPlot({ study, top, width }) {
+export function comparisonPlot(scene) {
+  const { study, top, width } = scene;
   const { lists } = study.record;
-  const all = sharedConcepts(study);
-  const concepts = conceptsToCompare(study, all, top);
+  const all = study.shared;
+  const concepts = conceptsToCompare(study, top);
   const drawing = new Drawing();
-  const names = concepts.length ? concepts.map(({ name }) => name) : ["No list has a concept"];
-  const { columns, rows, across } = drawColumns(drawing, study, names, width);
-  drawListSizes(drawing, lists, columns, across, rows.at(-1).bottom);
+  const names = concepts.length ? concepts.map(rowName) : ["No list has a concept"];
+  const { columns, rows, across, note } = drawColumns(drawing, scene, names);
+  drawListSizes(drawing, study, columns, across, rows.at(-1).bottom);
 
   const cells = concepts.flatMap((concept) => [...concept.byList.values()]);
   const most = greatest(
@@ -43,10 +44,11 @@ export function comparisonPlot({ study, top, width }) {
     1,
   );
   const radiusOf = (genes) => 2.5 + (Math.min(across / 2, 11) - 2.5) * Math.sqrt(genes / most);
-  // One very strong cell would otherwise wash out all the others.
-  const end = ticksTo(Math.min(greatest(cells.map(study.strength), 2), 20)).at(-1);
-  const signed = lists.some((list) => list.direction === "down");
-  const wayOf = (cell) => (signed ? lists[cell.list].direction : "");
+  // A few very strong cells would otherwise wash out all the others.
+  const strengths = cells.filter((cell) => cell.significant).map(study.strength);
+  const usual = sortedBy(strengths, (each) => -each)[Math.floor(strengths.length / 8)] ?? 0;
+  const end = ticksTo(Math.max(usual, 2)).at(-1);
+  const wayOf = (cell) => (isSigned(study) ? lists[cell.list].direction : "");
   concepts.forEach((concept, at) => {
     for (const { page, x } of columns) {
       const shown = cellsToShow(page, concept);
@@ -86,7 +88,7 @@ export function comparisonPlot({ study, top, width }) {
     ]);
   const caption =
     `${concepts.length < all.length ? `${concepts.length} of ` : ""}${counted(all.length, "shared concept")}, with each list's best among them. ` +
-    `Each row is scored by one term, the one that names it. Coloured dots have ${study.rule}, and no dot means no gene in common.` +
+    `Each row is scored by one term: the one that names it, or the one in brackets. Coloured dots have ${study.rule}, and no dot means no gene in common.` +
     (lists.some((list) => list.problem) ? " Lists marked n/a could not be analysed." : "");
   const data = concepts.flatMap(({ number, name, byList, owners }) =>
     [...byList].map(([list, cell]) => ({
@@ -103,9 +105,13 @@ export function comparisonPlot({ study, top, width }) {
     drawing,
     caption,
     data,
+    note,
     subject: contrasts.length === 1 && contrasts[0] && `Contrast: ${words.up} = ${contrasts[0]}`,
   };
 }
+
+const rowName = ({ name, pathways: [term] }) =>
+  name.toLowerCase() === term.name.toLowerCase() ? name : `${name} (by ${term.name})`;
 
 /** The significant cells of a contrast's lists, or else its best one. */
 function cellsToShow(page, concept) {
@@ -114,24 +120,35 @@ function cellsToShow(page, concept) {
   return hits.length ? hits : sortedBy(tested, (cell) => cell.logP).slice(0, 1);
 }
 
-function drawListSizes(drawing, lists, columns, across, bottom) {
-  const sizes = columns.map(({ page }) =>
-    page.lists.map((list) => (lists[list].problem ? "n/a" : lists[list].genes)).join(" / "),
-  );
-  const upright = sizes.some((text) => textWidth(text, 9) > across - 2);
-  const style = { size: 9, fill: MUTED, upright, align: upright ? 1 : 0.5 };
-  columns.forEach(({ x }, at) => drawing.text(x, bottom + (upright ? 5 : 10), sizes[at], style));
-  const which = lists.length > columns.length ? " (up / down)" : "";
-  drawing.text(-8, bottom + 10, `Genes in the list${which}`, { size: 9, fill: MUTED, align: 1 });
+/** A line for each direction. */
+function drawListSizes(drawing, study, columns, across, bottom) {
+  const { lists } = study.record;
+  const ways = isSigned(study) ? [1, -1] : [1];
+  const sizeOf = (page, sign) => {
+    const list = lists[page.lists.find((each) => signOf(study, each) === sign)];
+    return list ? (list.problem ? "n/a" : withCommas(list.genes)) : "";
+  };
+  const sizes = ways.map((sign) => columns.map(({ page }) => sizeOf(page, sign)));
+  const longest = greatest(sizes.flat().map((text) => textWidth(text, SMALL.size)));
+  const upright = longest > across - 2;
+  ways.forEach((sign, line) => {
+    const y = bottom + 10 + line * (upright ? longest + 8 : 13);
+    const style = { ...SMALL, upright, align: upright ? 1 : 0.5 };
+    columns.forEach(({ x }, at) => drawing.text(x, upright ? y - 5 : y, sizes[line][at], style));
+    const word = study.pages[0].words[sign > 0 ? "up" : "down"];
+    const title = isSigned(study) ? `${capitalised(word)} genes` : "Genes in the list";
+    drawing.text(-8, y, title, { ...SMALL, align: 1 });
+  });
 }
 
 /** Raised ones first, and then by the column in which they are strongest. */
-function conceptsToCompare(study, concepts, top) {
-  const pages = pageSeries(study).flatMap(([, each]) => each);
-  const chosen = byTurn(study, concepts).filter(({ place }, at) => at < top || !place);
+function conceptsToCompare(study, top) {
+  const pages = pageSeries(study).flatMap(({ members }) => members);
+  const chosen = byTurn(study).filter(({ place }, at) => at < top || !place);
   return sortedBy(chosen, (concept) => {
-    const strengths = pages.map((page) => signedStrength(study, page, concept));
-    const [best] = sortedBy(strengths, (strength) => -Math.abs(strength));
-    return strengths.indexOf(best) + (best < 0 ? pages.length : 0);
+    const strengths = [1, -1].flatMap((sign) =>
+      pages.map((page) => strengthOn(study, page, concept, sign)),
+    );
+    return strengths.indexOf(greatest(strengths));
   });
 }

@@ -1,11 +1,10 @@
 // Which genes are in which pathways, and how alike the pathways are.
 
-import { blend, conceptColour, FAINT, inkOn, MUTED, SEQUENTIAL } from "../drawing/colours.js";
+import { blend, conceptColour, FAINT, inkOn, SEQUENTIAL } from "../drawing/colours.js";
 import { Drawing } from "../drawing/drawing.js";
 import { drawPathwayLabels, labelWidth, SMALL } from "../drawing/guides.js";
 import { colourKey, drawLegend } from "../drawing/legend.js";
-import { clamp, jaccard, sortedBy, takenInTurn } from "../model/collections.js";
-import { genesByFrequency } from "../model/concepts.js";
+import { byFrequency, clamp, jaccard, sortedBy, takenInTurn } from "../model/collections.js";
 import { counted, withCommas } from "../model/format.js";
 import { pathwaysToTabulate, Undrawable } from "./common.js";
 
@@ -13,10 +12,10 @@ export function geneGrid({ concepts, top, width }) {
   const across = 12.5;
   const picks = pathwaysToTabulate(concepts, top);
   const held = picks.map(({ row }) => new Set(row.genes()));
-  const byFrequency = genesByFrequency(picks.map(({ row }) => row));
+  const commonest = byFrequency(picks.flatMap(({ row }) => row.genes()).sort());
   // Every pathway's most shared genes come before any pathway's rarer ones.
   const chosen = takenInTurn(
-    held.map((genes) => byFrequency.filter((gene) => genes.has(gene))),
+    held.map((genes) => commonest.filter((gene) => genes.has(gene))),
     Math.floor((width - labelWidth(width)) / across),
   );
   const genes = sortedBy(chosen, (gene) => held.map((set) => (set.has(gene) ? 0 : 1)).join(""));
@@ -39,8 +38,8 @@ export function geneGrid({ concepts, top, width }) {
     });
   });
   const which =
-    genes.length < byFrequency.length
-      ? `${genes.length} of their ${withCommas(byFrequency.length)}`
+    genes.length < commonest.length
+      ? `${genes.length} of their ${withCommas(commonest.length)}`
       : "their";
   return {
     drawing,
@@ -57,32 +56,31 @@ export function geneGrid({ concepts, top, width }) {
   };
 }
 
-export function similarityTable({ concepts, top, width }) {
-  const picks = pathwaysToTabulate(concepts, top);
+export function similarityTable({ concepts, top, width, isFixed }) {
+  const [room, narrowest] = [width - labelWidth(width) - 18, 14];
+  const picks = pathwaysToTabulate(
+    concepts,
+    isFixed ? Math.min(top, Math.floor(room / narrowest)) : top,
+  );
   if (picks.length < 2)
     throw new Undrawable("There is only one pathway, so there is nothing to compare.");
   const drawing = new Drawing();
-  const cell = clamp((width - labelWidth(width) - 18) / picks.length, 10, 23);
-  const size = Math.min(9, cell * 0.62);
+  const cell = clamp(room / picks.length, narrowest, 23);
   const rows = drawPathwayLabels(drawing, -18, picks, width, { lowest: Math.max(cell, 16) });
   const data = [];
   picks.forEach(({ row: { pathway } }, down) => {
     const { top, y, height } = rows[down];
     drawing.text(-4, y, String(down + 1), { ...SMALL, align: 1 });
-    drawing.text((down + 0.5) * cell, -9, String(down + 1), {
-      size: size + 1,
-      fill: MUTED,
-      align: 0.5,
-    });
+    drawing.text((down + 0.5) * cell, -9, String(down + 1), { ...SMALL, align: 0.5 });
     picks.forEach(({ row: { pathway: other } }, across) => {
       const share = jaccard(pathway.members(), other.members());
       const fill = across === down ? FAINT : blend(SEQUENTIAL, share);
       const tip = `${pathway.name}\n${other.name}\nJaccard index ${share.toFixed(2)}`;
       data.push({ pathway_id: pathway.id, other_id: other.id, jaccard: share });
       drawing.box(across * cell + 0.5, top + 0.5, cell - 1, height - 1, { fill, tip });
-      if (across === down || share < 0.005 || cell < 14) return;
+      if (across === down || share < 0.005 || (share > 0.995 && cell < 18)) return;
       drawing.text((across + 0.5) * cell, y, String(Math.round(share * 100)), {
-        size,
+        ...SMALL,
         align: 0.5,
         fill: inkOn(fill),
       });

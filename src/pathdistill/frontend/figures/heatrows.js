@@ -1,98 +1,82 @@
-// What the rows of the heat maps hold: genes, or means over a pathway's or a concept's list genes.
+// What the rows of the heat maps hold: the expression of genes, or the scores of pathways and causes.
 
 import { distinctNames } from "../drawing/text.js";
-import { distinct, groupBy, mean, range, sortedBy, sum } from "../model/collections.js";
+import { distinct, sortedBy } from "../model/collections.js";
 import { leadingPathways } from "../model/concepts.js";
 import { counted } from "../model/format.js";
-import { firstConcepts } from "./common.js";
-import { centred, heatMap, sampleGroups } from "./heatmaps.js";
+import { measured, scoredRows, variance } from "../model/samples.js";
+import { firstConcepts, someScored, Undrawable } from "./common.js";
+import { centred, heatMap } from "./heatmaps.js";
+
+const isMeasured = ({ values }) => values && measured(values).length;
 
 export function geneHeatMap(scene) {
-  const { study, lists, concept, top } = scene;
-  const profiles = geneProfiles(study);
-  const genes = (concept?.genes() ?? lists.flatMap((list) => list.genes)).filter((gene) =>
-    profiles.has(gene),
-  );
-  const rows = distinct(genes).map((name) => ({ name, values: profiles.get(name) }));
-  const varied = sortedBy(rows, (row) => -variation(row.values)).slice(0, top);
+  const { study, lists, concept, top, centre } = scene;
+  const matrix = study.matrices.genes;
+  const genes = distinct(concept?.genes() ?? lists.flatMap((list) => list.genes));
+  const rows = genes.map((name) => ({ name, values: matrix.rows.get(name) })).filter(isMeasured);
+  if (!rows.length) throw new Undrawable("The expression matrix holds none of these genes.");
+  const varied = sortedBy(rows, (row) => -variance(row.values)).slice(0, top);
   const whose = concept ? `concept ${concept.number} (${concept.name})` : "the list";
-  const which = `${varied.length < rows.length ? `${varied.length} most variable of the ` : ""}${counted(rows.length, "gene")}`;
-  return heatMap(scene, varied, `Expression of the ${which} of ${whose} in the matrix.`);
-}
-
-const KEPT_APART = "Genes that move in opposite directions have separate rows.";
-
-export function pathwayHeatMap(scene) {
-  const picks = leadingPathways(
-    firstConcepts(scene.concepts, Math.max(Math.ceil(scene.top / 3), 10)),
-    scene.top,
-  );
-  const names = distinctNames(picks.map(({ row }) => row.pathway));
-  const sets = picks.map(({ row, concept }, at) => ({
-    name: names[at],
-    concept,
-    genes: row.genes(),
-  }));
-  return heatMap(
-    scene,
-    meanProfiles(scene.study, sets),
-    `Mean expression of the list's genes in each leading pathway. ${KEPT_APART}`,
-  );
-}
-
-export function conceptHeatMap(scene) {
-  const sets = firstConcepts(scene.concepts, scene.top).map((concept) => ({
-    name: concept.name,
-    concept,
-    genes: concept.genes(),
-  }));
-  return heatMap(
-    scene,
-    meanProfiles(scene.study, sets),
-    `Mean expression of each concept's genes. ${KEPT_APART}`,
-  );
-}
-
-function geneProfiles({ expression: { genes, samples, values } }) {
-  return new Map(
-    genes.map((gene, at) => [gene, values.slice(at * samples.length, (at + 1) * samples.length)]),
-  );
-}
-
-const variation = (values) => sum(centred(values).map((value) => value ** 2));
-
-function meanProfiles(study, sets) {
-  const profiles = geneProfiles(study);
-  return sets.flatMap(({ name, concept, genes }) => {
-    const measured = genes.filter((gene) => profiles.has(gene));
-    if (!measured.length) return [];
-    const ways = groupBy(measured, wayOfGenes(concept.list, measured, profiles));
-    return [...ways].map(([way, members]) => ({
-      name: `${name} (${[counted(members.length, "gene"), way].filter(Boolean).join(" ")})`,
-      concept,
-      values: study.expression.samples.map((_, sample) =>
-        mean(members.map((gene) => profiles.get(gene)[sample])),
-      ),
-    }));
+  const which = varied.length < genes.length ? `${varied.length} most variable of the ` : "";
+  const shown = centre ? varied.map((row) => ({ ...row, values: centred(row.values) })) : varied;
+  return heatMap(scene, matrix, shown, {
+    subject: `Expression of the ${which}${counted(genes.length, "gene")} of ${whose}.`,
+    unit: centre ? "Log expression, less the row's mean" : "Log expression",
+    isCentred: centre,
+    ofGenes: true,
   });
 }
 
-/**
- * A function that says which way a gene moves, since a mean over raised and lowered genes shows
- * nothing. The user's table decides, or else two groups of samples, or else the most variable gene.
- */
-function wayOfGenes({ study, page, direction, effects }, genes, profiles) {
-  if (direction) return () => page.words[direction];
-  if (effects) return (gene) => page.words[effects.get(gene) < 0 ? "down" : "up"];
-  const groupOf = sampleGroups(study);
-  const groups = [...groupBy(range(groupOf.length), (sample) => groupOf[sample])].filter(
-    ([name]) => name,
+function scoreHeatMap(scene, rows, subject, matrix = scene.study.matrices.pathways) {
+  const { centre } = scene;
+  const shown = someScored(rows).map((row) =>
+    centre ? { ...row, values: centred(row.values, true) } : row,
   );
-  if (groups.length === 2) {
-    const level = (gene, samples) => mean(samples.map((sample) => profiles.get(gene)[sample]));
-    return (gene) => `higher in ${sortedBy(groups, ([, samples]) => -level(gene, samples))[0][0]}`;
-  }
-  const lead = centred(profiles.get(sortedBy(genes, (gene) => -variation(profiles.get(gene)))[0]));
-  return (gene) =>
-    sum(profiles.get(gene).map((value, at) => value * lead[at])) < 0 ? "moving the other way" : "";
+  return heatMap(scene, matrix, shown, {
+    subject: `${subject} A sample's score (ssGSEA) uses all of a set's measured genes, and does not depend on the groups.`,
+    unit: centre ? "Score, as z within the row" : "Score",
+    isCentred: centre,
+  });
+}
+
+export function conceptHeatMap(scene) {
+  const rows = scoredRows(scene.page, firstConcepts(scene.concepts, scene.top));
+  return scoreHeatMap(scene, rows, "The score of the term that names each concept.");
+}
+
+export function pathwayHeatMap(scene) {
+  const { study, concepts, top } = scene;
+  const picks = leadingPathways(firstConcepts(concepts, Math.max(Math.ceil(top / 3), 10)), top);
+  const names = distinctNames(picks.map(({ row }) => row.pathway));
+  const rows = picks.map(({ row, concept }, at) => ({
+    name: names[at],
+    concept,
+    values: study.matrices.pathways.rows.get(row.pathway.number),
+  }));
+  return scoreHeatMap(scene, rows.filter(isMeasured), "The scores of the leading pathways.");
+}
+
+/** With no groups, the samples stand as in the overview, so that the two can be read together. */
+export function causeHeatMap(scene) {
+  const { matrices, record } = scene.study;
+  const { causes, overview } = matrices;
+  const rows = [...causes.rows].map(([name, values]) => ({ name, values })).filter(isMeasured);
+  const order = new Map(overview.samples.map(({ name, place }) => [name, place]));
+  const samples = sortedBy(causes.samples, ({ name }) => !record.sample_groups && order.get(name));
+  const subject = "The causes whose footprints vary most among the samples.";
+  return scoreHeatMap(scene, rows.slice(0, scene.top), subject, { samples });
+}
+
+export function sampleOverview(scene) {
+  const { matrices, pathways } = scene.study;
+  const { overview } = matrices;
+  const names = distinctNames([...overview.rows.keys()].map((number) => pathways[number]));
+  const rows = [...overview.rows.values()].map((values, at) => ({ name: names[at], values }));
+  return heatMap(scene, overview, rows, {
+    subject: `The ${counted(rows.length, "pathway")} whose scores (ssGSEA) vary most, without those that share many genes with a more varied one. Rows and samples are in the order of Ward's clustering, which knows no groups.`,
+    unit: "Score, as z within the row",
+    isCentred: true,
+    isOrdered: true,
+  });
 }

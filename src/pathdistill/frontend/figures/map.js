@@ -78,7 +78,7 @@ export function pathwayMap({ concepts, top, topGiven, width }) {
   }
   if (roomy) nameNodes(drawing, nodes);
 
-  const columns = Math.floor(width / 240);
+  const columns = Math.max(Math.floor(width / 240), 1);
   const keys = conceptNames(shown).map((name, place) =>
     nameKey(name, width / columns - 18, (x, y) =>
       drawBadge(drawing, x, y, { ...shown[place], number: shown[place].number || place + 1 }),
@@ -111,10 +111,10 @@ function nameNodes(drawing, nodes) {
   const ordered = sortedBy(nodes, (node) => node.row.logP);
   distinctNames(ordered.map(({ row }) => row.pathway)).forEach((name, at) => {
     const node = ordered[at];
-    const places = [110, 150, 80].flatMap((width) => {
-      const lines = wrapped(name, width, 9);
-      const rx = greatest(lines.map((line) => textWidth(line, 9))) / 2 + 2;
-      const ry = lines.length * 5.3 + 1;
+    const places = [120, 160, 85].flatMap((width) => {
+      const lines = wrapped(name, width, 10);
+      const rx = greatest(lines.map((line) => textWidth(line, 10))) / 2 + 2;
+      const ry = lines.length * 5.9 + 1;
       return SIDES.map(([dx, dy]) => ({
         lines,
         rx,
@@ -126,7 +126,7 @@ function nameNodes(drawing, nodes) {
     const box = places.find(isFree);
     if (!box) return;
     taken.push(box);
-    drawing.lines(box.x, box.y, box.lines, { size: 9, align: 0.5 });
+    drawing.lines(box.x, box.y, box.lines, { size: 10, align: 0.5 });
   });
 }
 

@@ -2,6 +2,10 @@
 
 export const range = (length) => Array.from({ length }, (_, at) => at);
 export const sum = (values) => values.reduce((total, value) => total + value, 0);
+export const median = (values) => {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+};
 export const mean = (values) => sum(values) / values.length;
 export const greatest = (values, floor = -Infinity) =>
   values.reduce((a, b) => Math.max(a, b), floor);
@@ -25,6 +29,13 @@ export function groupBy(items, key) {
     else groups.set(name, [item]);
   }
   return groups;
+}
+
+/** The distinct items, the commonest first. */
+export function byFrequency(items) {
+  return sortedBy([...groupBy(items, (item) => item)], ([, all]) => -all.length).map(
+    ([item]) => item,
+  );
 }
 
 /** The rows of a table that is stored by column. */

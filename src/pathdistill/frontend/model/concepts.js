@@ -1,6 +1,6 @@
-// Concepts: those that the run stored, and the clusters of a de novo tree.
+// Concepts: those that the run made, and the papers' groups of pathways.
 
-import { groupBy, once, rowsOf, sortedBy, takenInTurn, unevenRows } from "./collections.js";
+import { byFrequency, groupBy, once, rowsOf, takenInTurn, unevenRows } from "./collections.js";
 import { edited, editsOf } from "./edits.js";
 
 export const METHODS = {
@@ -61,51 +61,59 @@ function conceptOf(rows, number, byTest = { overlap: rows }) {
     rows,
     byTest,
     direction: best.direction ?? best.list?.direction ?? "",
-    genes: once(() => genesByFrequency(rows)),
+    genes: once(() => byFrequency(rows.flatMap((row) => row.genes()).sort())),
   };
-}
-
-/** The genes in most of the rows come first. */
-export function genesByFrequency(rows) {
-  const groups = groupBy(rows.flatMap((row) => row.genes()).sort(), (gene) => gene);
-  return sortedBy([...groups], ([, times]) => -times.length).map(([gene]) => gene);
 }
 
 /** A list's concepts under one grouping, as the reader has edited them. */
 export function conceptsOf(list, grouping) {
   if (list.problem) return [];
-  const found = grouping.stored
-    ? readConcepts(list.storedGroupings[grouping.stored], list)
-    : clusteredConcepts(list, grouping);
+  const ofList = (edits) => edits.filter((edit) => edit.list_name === list.name);
+  const found = edited(uneditedConcepts(list, grouping), ofList(grouping.edits));
   const keyed = found.map((concept) => ({
     ...concept,
     key: `${grouping.key} ${list.number} ${concept.number}`,
     givenName: concept.name,
   }));
-  return edited(
-    keyed,
-    editsOf(list.study, grouping).filter((edit) => edit.list_name === list.name),
-  );
+  return edited(keyed, ofList(editsOf(list.study, grouping)));
 }
 
-function clusteredConcepts({ tests, direction }, { clusters }) {
-  const holding = new Set(
-    tests.overlap.filter((row) => row.overlap && row.pathway.leaf).map((row) => row.pathway),
-  );
-  const counts = (row) =>
-    holding.has(row.pathway) &&
-    (row.test === "overlap" ||
-      (row.significant && (!direction || (row.direction ?? direction) === direction)));
-  const groups = TESTS.map((test) =>
-    groupBy((tests[test] ?? []).filter(counts), (row) => clusters[row.pathway.leaf - 1]),
-  );
-  return [...groups[0]].map(([cluster, rows], at) =>
-    conceptOf(
-      rows,
-      at + 1,
-      Object.fromEntries(TESTS.map((test, n) => [test, groups[n].get(cluster) ?? []])),
-    ),
-  );
+function uneditedConcepts(list, { stored: name, clusters }) {
+  if (clusters) {
+    const rows = list.enrichment.filter((row) => row.overlap && row.pathway.leaf);
+    return ofGroups(list, [...groupBy(rows, (row) => clusters[row.pathway.leaf - 1]).values()]);
+  }
+  const stored = list.storedGroupings[name];
+  if (!stored?.groups) return stored ? readConcepts(stored, list) : [];
+  const { groups, ...facts } = stored;
+  const rowsAt = unevenRows(groups);
+  const rows = groups.sizes.map((_, at) => rowsAt(at).map((row) => list.enrichment[row]));
+  return ofGroups(list, rows, rowsOf(facts));
+}
+
+/**
+ * The papers' groupings come as groups of rows, since the concepts of all of them would make a
+ * report several times as large. Another test's hit follows its pathway.
+ */
+function ofGroups(list, groups, facts = []) {
+  const homes = new Map(groups.flatMap((rows, at) => rows.map((row) => [row.pathway, at])));
+  const others = TESTS.slice(1).map((test) => [
+    test,
+    groupBy(hitsOf(list, test), (row) => homes.get(row.pathway)),
+  ]);
+  return groups.map((rows, at) => {
+    const filed = others.map(([test, byHome]) => [test, byHome.get(at) ?? []]);
+    return {
+      ...conceptOf(rows, at + 1, { overlap: rows, ...Object.fromEntries(filed) }),
+      ...facts[at],
+    };
+  });
+}
+
+/** The significant rows of a test. Those of a whole table must go the list's way. */
+export function hitsOf({ tests, direction }, test) {
+  const goesItsWay = (row) => !direction || (row.direction ?? direction) === direction;
+  return (tests[test] ?? []).filter((row) => row.significant && goesItsWay(row));
 }
 
 /** The list's genes that are in none of the concepts, the strongest first. */

@@ -17,15 +17,6 @@ export function edited(concepts, edits) {
   return [...byNumber.values()];
 }
 
-/** What one concept is called after the edits, or null if it is gone. */
-export function nameAfter(edits, number, name) {
-  const own = edits.filter(({ concepts }) => concepts.includes(number));
-  const isGone = ({ action, concepts }) => action === "drop" || concepts[0] !== number;
-  return own.some(isGone)
-    ? null
-    : (own.findLast(({ action }) => action === "rename")?.name ?? name);
-}
-
 /** The name of one of its own pathways brings that pathway's q-value. */
 function renamed(concept, name) {
   const own = Object.values(concept.byTest)

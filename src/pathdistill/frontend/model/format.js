@@ -33,12 +33,12 @@ export function firstOf(shown, all, noun) {
   return shown < all ? `The first ${shown} of ${counted(all, noun)}` : counted(all, noun);
 }
 
-/** The parts as a file's name, which is safe on every system. */
+/** The parts as a file's name, which is safe on every system. A long part keeps both its ends. */
 export function fileName(parts, ending) {
   const words = parts.filter(Boolean).map((part) =>
     String(part)
-      .replace(/[^\p{L}\p{N}+]+/gu, "-")
-      .slice(0, 50)
+      .replace(/[^\p{L}\p{N}+_]+/gu, "-")
+      .replace(/^(.{32}).{2,}(.{32})$/u, "$1-$2")
       .replace(/^-|-$/g, ""),
   );
   return `${words.filter(Boolean).join("_")}.${ending}`;

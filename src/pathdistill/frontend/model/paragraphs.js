@@ -1,57 +1,84 @@
-// The paragraphs for a manuscript's results. They state only what the tables hold.
+// The paragraph for a manuscript's results on one list or table. It states only what the tables hold.
 
-import { calledCauses, causeLabel } from "./causes.js";
-import { groupBy, sortedBy } from "./collections.js";
-import { byTurn, pageSeries, sharedConcepts, signedStrength } from "./comparison.js";
-import { conceptsOf, unexplained } from "./concepts.js";
+import { calledCauses, cellTypesOf, isClear, showsCauses } from "./causes.js";
+import { conceptsOf, hitsOf, TESTS, unexplained } from "./concepts.js";
 import { counted, probability, series, withCommas } from "./format.js";
 import { contrastOf } from "./page.js";
-import { hitsIn } from "./study.js";
+import { hasOnlySamples } from "./samples.js";
 
 const CONCEPTS = 4;
 const GENES = 3;
-const MOST_WORDS = 250;
-const FOUND_BY = { overlap: "", network: "network only, ", "whole table": "whole table only, " };
+const FOUND_BY = {
+  overlap: "",
+  network: "by the network, ",
+  "whole table": "by the whole table, ",
+};
 
 export function pageParagraph(page) {
   const { study } = page;
-  const [contrast, lists] = [contrastOf(page), page.lists.filter((list) => !list.problem)];
-  const opening = [
-    study.pages.length > 1 && `These are the results of ${page.name}.`,
-    contrast && `Here ${page.words.up} means ${contrast}.`,
-  ];
-  const sentences = lists.flatMap((list) => listSentences(list, conceptsOf(list, study.grouping)));
-  return [...opening, causeSentence(page), ...sentences].filter(Boolean).join(" ");
+  if (hasOnlySamples(study)) return samplesSentence(study);
+  const lists = page.lists.filter((list) => !list.problem);
+  const [first = "", ...rest] = [
+    ...cellTypesOf(page).map((row) => cellTypeSentence(row, "the cluster")),
+    ...lists.flatMap((list) => listSentences(list, conceptsOf(list, study.grouping))),
+    lists.length > 0 && causeSentence(page),
+  ].filter(Boolean);
+  const opening = first && study.pages.length > 1 ? `For ${page.name}: ${first}` : first;
+  return [opening, ...rest].join(" ");
+}
+
+export function cellTypeSentence(row, subject) {
+  return isClear(row)
+    ? `The markers of ${subject} fit ${row.cellType} (${series(row.markers.slice(0, GENES))}).`
+    : `The cell type of ${subject} was unclear.`;
+}
+
+export function footprints({ record }) {
+  const { title, citations } = record.causes;
+  return citations.length ? `${title} (${citations.join("; ")})` : title;
 }
 
 function causeSentence(page) {
+  if (!showsCauses(page)) return "";
   const called = calledCauses(page);
-  if (!called.length) return page.causes && "No cause stood out.";
-  const withGenes = (cause) => `${causeLabel(cause)} (${series(cause.genes.slice(0, GENES))})`;
-  const { title, citations } = page.study.record.causes;
-  const cited = citations.length ? ` (${citations.join("; ")})` : "";
-  return `From ${title}${cited}, the likeliest cause was inferred to be ${series(called.map(withGenes))}.`;
+  if (!called.length) return `Among ${footprints(page.study)}, no cause stood out.`;
+  const withGenes = ({ cause, direction, genes }) =>
+    `${cause} (${direction && `${direction}; `}${series(genes.slice(0, GENES))})`;
+  const subject = called.length > 1 ? "causes were" : "cause was";
+  return `As inferred from ${footprints(page.study)}, the likely ${subject} ${series(called.map(withGenes))}.`;
+}
+
+function genesOf(list) {
+  const { page, genes, direction } = list;
+  const contrast = contrastOf(page);
+  if (!direction) {
+    const size = list.enrichment
+      ? `the ${counted(genes.length, "gene")}`
+      : `all ${counted(page.rank.genes, "measured gene")}`;
+    return contrast ? `${size} (${page.words.up} = ${contrast})` : size;
+  }
+  const size = `the ${counted(genes.length, `${page.words[direction]} gene`)}`;
+  if (!contrast || list !== page.analysed[0]) return size;
+  return `${size} (${direction === "up" ? "" : `${page.words.up} = `}${contrast})`;
 }
 
 function listSentences(list, all) {
-  const { study, page, genes } = list;
+  const { study } = list;
   const concepts = all.filter(({ best }) => best.significant);
-  const subject = list.enrichment
-    ? `the ${counted(genes.length, [page.words[list.direction], "gene"].filter(Boolean).join(" "))}`
-    : `all ${counted(page.rank.genes, "measured gene")}`;
   if (!concepts.length) {
-    const found = hitsIn(list.enrichment ?? page.rank.rows);
-    return [
-      `Among ${subject}, ${found ? "the significant pathways formed no concept" : "no pathway was significant"} (${study.rule}).`,
-    ];
+    const found = TESTS.some((test) => hitsOf(list, test).length);
+    const outcome = found
+      ? "the significant pathways formed no concept"
+      : "no pathway was significant";
+    return [`Among ${genesOf(list)}, ${outcome} (${study.rule}).`];
   }
   const named = series(concepts.slice(0, CONCEPTS).map((concept) => described(study, concept)));
   const rest = unexplained(list, all);
-  const which = list.is_ranked ? "the strongest being" : "including";
+  const which = rest.length <= 5 ? ":" : list.is_ranked ? ", the strongest being" : ", including";
   return [
-    `Among ${subject}, the significant pathways (${study.rule}) gave ${counted(concepts.length, "concept")}${concepts.length > CONCEPTS ? ", led by" : ":"} ${named}.`,
+    `Among ${genesOf(list)}, the significant pathways (${study.rule}) gave ${counted(concepts.length, "concept")}${concepts.length > CONCEPTS ? ", led by" : ":"} ${named}.`,
     rest.length > 0 &&
-      `${rest.length > 1 ? `Another ${withCommas(rest.length)} genes were` : "One gene was"} in no concept${rest.length > 5 ? `, ${which}` : ":"} ${series(rest.slice(0, 5))}.`,
+      `${rest.length > 1 ? `Of the ${withCommas(list.genes.length)} genes, ${withCommas(rest.length)} were` : "One gene was"} in no concept${which} ${series(rest.slice(0, 5))}.`,
   ];
 }
 
@@ -63,76 +90,11 @@ function described(study, { name, best, genes, list, direction }) {
   return `${name} (${way}${some}${series(all.slice(0, GENES))}; ${FOUND_BY[best.test]}${study.measure} = ${probability(-study.strength(best))}${whose})`;
 }
 
-/** What the lists share, what sets them apart, and what rises or falls with time. */
-export function comparisonParagraph(study) {
-  const pages = study.pages.filter((page) => !study.record.lists[page.lists[0]].problem);
-  const concepts = byTurn(study, sharedConcepts(study)).map((concept) => ({
-    name: concept.name,
-    strengths: new Map(pages.map((page) => [page, signedStrength(study, page, concept)])),
-  }));
-  const signed = study.record.lists.some((list) => list.direction === "down");
-  const word = (sign) => (signed ? pages[0].words[sign > 0 ? "up" : "down"] : "found");
-  const where = (concept, sign) => pages.filter((page) => sign * concept.strengths.get(page) > 0);
-  const findings = concepts.flatMap((concept) =>
-    [1, -1]
-      .map((sign) => ({ ...concept, sign, pages: where(concept, sign) }))
-      .filter((each) => each.pages.length),
-  );
-  const [everywhere, somewhere] = [true, false].map((isAll) =>
-    findings.filter((each) => (each.pages.length === pages.length) === isAll),
-  );
-  const alike = (some) =>
-    groupBy(some, (each) => [each.sign, ...each.pages.map(({ number }) => number)].join());
-  const sentence = (group) => {
-    const [{ sign, pages: own }] = group;
-    const names = group.slice(0, CONCEPTS).map(({ name }) => name);
-    const place =
-      own.length === pages.length
-        ? `all ${pages.length}`
-        : own.length > 4
-          ? `${own.length} of the ${pages.length}`
-          : `${series(own.map(({ name }) => name))} only`;
-    return `${series(names)} ${names.length > 1 ? "were" : "was"} ${word(sign)} in ${place}.`;
-  };
-  const causes = groupBy(
-    pages.filter((page) => calledCauses(page).length),
-    (page) => causeLabel(calledCauses(page)[0]),
-  );
-  const sentences = [
-    `${counted(pages.length, signed ? "contrast" : "list")} gave ${counted(concepts.length, "concept")}, each scored in all of them by the term that names it (${study.rule}).`,
-    ...[...causes].map(
-      ([label, own]) =>
-        `The inferred cause was ${label} in ${own.length > 4 ? `${own.length} of them` : series(own.map(({ name }) => name))}.`,
-    ),
-    ...(everywhere.length
-      ? [...alike(everywhere).values()].map(sentence)
-      : ["No concept was common to all."]),
-    ...trends(study, concepts, word),
-    ...[...alike(somewhere).values()].map(sentence),
-  ];
-  let words = 0;
-  return sentences.filter((each) => (words += each.split(" ").length) <= MOST_WORDS).join(" ");
-}
-
-/** For the leading concepts of each time course, when they are strongest. */
-function trends(study, concepts, word) {
-  const courses = pageSeries(study).filter(
-    ([treatment, pages]) => pages.length > 2 && treatment !== null,
-  );
-  return courses.flatMap(([, pages]) => {
-    const peaks = concepts.map(({ name, strengths }) => {
-      const [peak] = sortedBy(pages, (page) => -Math.abs(strengths.get(page) ?? 0));
-      return { name, peak, strength: strengths.get(peak) ?? 0 };
-    });
-    return sortedBy(
-      peaks.filter(({ strength }) => strength),
-      ({ strength }) => -Math.abs(strength),
-    )
-      .slice(0, 2)
-      .map(({ name, peak, strength }) => {
-        const course =
-          peak === pages.at(-1) ? "grew until" : peak === pages[0] ? "faded after" : "peaked at";
-        return `${name} (${word(strength)}) ${course} ${peak.name}.`;
-      });
-  });
+/** The rows are in clustered order, so examples at even steps are of different kinds. */
+function samplesSentence({ matrices: { overview }, pathways }) {
+  const names = [...overview.rows.keys()].map((number) => pathways[number].name);
+  const samples = counted(overview.samples.length, "sample");
+  if (!names.length) return `No pathway's score varied among the ${samples}.`;
+  const examples = names.filter((_, at) => at % Math.ceil(names.length / 6) === 0);
+  return `Among the ${samples}, the pathways whose scores varied most included ${series(examples)}.`;
 }

@@ -1,36 +1,45 @@
-// Reads time courses from the names of samples or lists, such as "cisplatin_6h_rep2".
+// Reads series of times or doses from the names of samples or lists, such as "cisplatin_6h_rep2".
 
 import { distinct, groupBy, sortedBy, sum } from "./collections.js";
 
-const TIME =
-  /(?<![\d.])(\d+(?:\.\d+)?)[ _]?(min|hours?|hrs?|h|days?|d|weeks?|wk|w)(?![a-z])|(?<![a-z])(day|week)[ _]?(\d+)/i;
 const HOURS = { m: 1 / 60, h: 1, d: 24, w: 168 };
+const PREFIXES = { p: 1e-12, n: 1e-9, u: 1e-6, µ: 1e-6, μ: 1e-6, m: 1e-3, g: 1 };
+// Each pattern gives a number and its unit, in either order. The unit's first letter gives its size.
+const SCALES = [
+  [
+    /(?<![\d.])(\d+(?:\.\d+)?)[ _]?(min|hours?|hrs?|h|days?|d|weeks?|wk|w)(?![a-z])|(?<![a-z])(day|week)[ _]?(\d+)/i,
+    HOURS,
+  ],
+  [/(?<![\d.])(\d+(?:\.\d+)?)[ _]?([pnuµμm](?:m|g(?:[/_]?(?:ml|kg))?)|gy)(?![a-z])/i, PREFIXES],
+];
 
-function timePoint(name) {
-  const found = name.match(TIME);
-  if (!found) return { treatment: name, hours: null };
-  const [before, after] = [name.slice(0, found.index), name.slice(found.index + found[0].length)];
-  const treatment = `${before} ${after}`
+function pointOf(name, [pattern, sizes]) {
+  const found = name.match(pattern);
+  if (!found) return { treatment: "", amount: null };
+  const treatment = name
+    .replace(pattern, " ")
     .replace(/GSM\d+|(?<![a-z])(rep(licate)?|r)[ _]?\d+|[ _.-]\d+$/gi, "")
     .replace(/[\s_.,:-]+/g, " ")
     .trim();
   const unit = (found[2] ?? found[3])[0].toLowerCase();
-  return { treatment, hours: Number(found[1] ?? found[4]) * HOURS[unit] };
+  return { treatment, step: found[0], amount: Number(found[1] ?? found[4]) * sizes[unit] };
 }
 
 /**
- * The items as [treatment, members] pairs, each in order of time. If their names do not show a
- * time course, they stay as they are, under the treatment null.
+ * The items as { treatment, members, steps }, each in order of time or else of dose. If their names
+ * show neither, they stay as they are, under the treatment null.
  */
-export function byTreatment(items) {
-  const points = items.map((item) => ({ item, ...timePoint(item.name) }));
-  const series = [...groupBy(points, ({ treatment, hours }) => (hours === null ? "" : treatment))];
-  const courses = series.filter(
-    ([, members]) => distinct(members.map(({ hours }) => hours)).length > 1,
-  );
-  if (sum(courses.map(([, members]) => members.length)) <= items.length / 2) return [[null, items]];
-  return series.map(([treatment, members]) => [
-    treatment,
-    sortedBy(members, ({ hours }) => hours ?? 0).map(({ item }) => item),
-  ]);
+export function inSeries(items) {
+  for (const scale of SCALES) {
+    const points = items.map((item) => ({ item, ...pointOf(item.name, scale) }));
+    const series = [...groupBy(points, ({ treatment }) => treatment)];
+    const varied = series.filter(([, own]) => distinct(own.map(({ amount }) => amount)).length > 1);
+    if (sum(varied.map(([, own]) => own.length)) <= items.length / 2) continue;
+    return series.map(([treatment, own]) => {
+      const ordered = sortedBy(own, ({ amount }) => amount ?? 0);
+      const steps = ordered.map(({ step, item }) => step ?? item.name);
+      return { treatment, members: ordered.map(({ item }) => item), steps };
+    });
+  }
+  return [{ treatment: null, members: items }];
 }

@@ -17,7 +17,7 @@ export function readStudy(data) {
       members: once(() => members(number)),
     }),
   );
-  const groupings = data.groupings.map((each) => ({ ...each, key: `${each.method}:${each.cut}` }));
+  const lowerGenes = once(() => new Set(data.genes.map((gene) => gene.toLowerCase())));
   const { paper } = record.options;
   return {
     ...data,
@@ -28,14 +28,18 @@ export function readStudy(data) {
       number,
       causes: page.causes && rowsOf(page.causes),
     })),
-    groupings,
     geneIds: once(() => new Map(data.genes.map((gene, at) => [gene, data.geneIds[at]]))),
     interactions: once(() =>
       data.interactions[0].map((gene, at) => symbols([gene, data.interactions[1][at]])),
     ),
-    storedShared: data.comparison && readComparison(data.comparison, pathways, symbols),
+    isGene: (word) => lowerGenes().has(word),
+    shared: data.comparison && readComparison(data.comparison, pathways, symbols),
+    cellTypes: data.cellTypes && rowsOf(data.cellTypes),
+    matrices: Object.fromEntries(
+      Object.entries(data.matrices).map(([name, matrix]) => [name, readMatrix(matrix)]),
+    ),
     // What the reader has chosen: a grouping, edits by the key of a grouping, and contrasts by origin.
-    grouping: groupings[0],
+    grouping: data.groupings[0],
     edits: {},
     contrasts: {},
     // The published settings judge by p, and the defaults by q.
@@ -49,14 +53,27 @@ function readComparison({ names, members, significantIn, genes, cells }, pathway
   const cellsOf = groupBy(readTest("overlap", cells, pathways, symbols), (cell) => cell.concept);
   const [membersOf, genesOf] = [unevenRows(members), unevenRows(genes)];
   const listsOf = unevenRows({ sizes: members.sizes, values: significantIn });
-  return names.map((name, at) => ({
-    number: at + 1,
-    name,
-    pathways: membersOf(at).map((number) => pathways[number]),
-    significantIn: listsOf(at),
-    genes: once(() => symbols(genesOf(at))),
-    byList: new Map((cellsOf.get(at + 1) ?? []).map((cell) => [cell.list, cell])),
-  }));
+  return names.map((name, at) => {
+    const own = cellsOf.get(at + 1) ?? [];
+    return {
+      number: at + 1,
+      name,
+      pathways: membersOf(at).map((number) => pathways[number]),
+      significantIn: listsOf(at),
+      genes: once(() => symbols(genesOf(at))),
+      byList: new Map(own.map((cell) => [cell.list, cell])),
+      owners: new Map(own.filter((cell) => cell.own).map((cell) => [cell.list, cell.own])),
+    };
+  });
+}
+
+/** Its `rows` give the values of each gene, pathway or cause, with null for one not measured. */
+function readMatrix({ rows, samples, labels, values }) {
+  const valuesAt = (at) => values.slice(at * samples.length, (at + 1) * samples.length);
+  return {
+    samples: samples.map((name, place) => ({ name, place, label: labels[place] })),
+    rows: new Map(rows.map((key, at) => [key, valuesAt(at)])),
+  };
 }
 
 /** The rows of a test. Where a row's genes are not stored, `genesOf` works them out. */

@@ -1,20 +1,22 @@
 // Several lists side by side.
 
 import { sortedBy } from "../model/collections.js";
-import { sharedConcepts, sharedConceptsOf } from "../model/comparison.js";
-import { isOwnGrouping, METHODS } from "../model/concepts.js";
-import { comparisonParagraph } from "../model/paragraphs.js";
+import { sharedConceptsOf } from "../model/comparison.js";
+import { comparisonParagraph } from "../model/differences.js";
 import { calledCauses } from "../model/causes.js";
 import { counted, whole } from "../model/format.js";
+import { patternOf } from "../model/search.js";
 import { genesColumn, numberColumn, pathwayCell } from "../widgets/columns.js";
 import { messageOf } from "../widgets/concepts.js";
-import { button, el, notice } from "../widgets/dom.js";
+import { button, el } from "../widgets/dom.js";
 import { figureCard } from "../widgets/figure.js";
 import { dataTable, marked } from "../widgets/table.js";
+import { cellTypeCard } from "./causes.js";
 import { paragraphCard } from "./methods.js";
 
-export function comparisonView({ study, page, open }) {
-  const shared = sharedConcepts(study);
+export function comparisonView(view) {
+  const { study, page, open } = view;
+  const { shared } = study;
   const lists = study.record.lists.map((list, number) => ({
     ...list,
     page: study.pages.find((each) => each.lists.includes(number)),
@@ -52,10 +54,7 @@ export function comparisonView({ study, page, open }) {
     { title: "Leading concepts", kind: ".wide", cell: about },
   ];
   return [
-    !isOwnGrouping(study) &&
-      notice(
-        `The comparison keeps the run's own grouping, ${METHODS[study.groupings[0].method][0]}. The lists' pages follow the one that you chose.`,
-      ),
+    cellTypeCard(view, study.cellTypes ?? []),
     study.pages.some((each) => calledCauses(each).length) && figureCard("causes", page, {}),
     figureCard("comparison", page, {}),
     paragraphCard("For your results section", "results", comparisonParagraph(study)),
@@ -75,8 +74,8 @@ function sharedConceptTable(study, shared) {
       .filter((cell) => cell.significant)
       .map((cell) => study.record.lists[cell.list].name);
   const members = ({ pathways, significantIn }, words) => {
-    const isFound = ({ name, id }) =>
-      words.some((word) => `${name}\n${id}`.toLowerCase().includes(word));
+    const patterns = words.map((word) => new RegExp(patternOf(word), "i"));
+    const isFound = ({ name, id }) => patterns.some((each) => each.test(`${name} | ${id}`));
     const found = pathways.filter(isFound).length;
     const item = (pathway) => {
       const lists = significantIn[pathways.indexOf(pathway)];
@@ -105,6 +104,7 @@ function sharedConceptTable(study, shared) {
   return dataTable({
     label: "shared concepts",
     rows: shared,
+    isGene: study.isGene,
     search: (concept) => ({
       names: [concept.name, ...concept.pathways.map(({ name }) => name), ...hitLists(concept)],
       ids: concept.pathways.map(({ id }) => id),

@@ -1,6 +1,7 @@
 // The answer: the cause, the concepts and the genes that are in none. And every pathway's overlap.
 
 import { FIGURES, possibleFigures } from "../figures/catalogue.js";
+import { cellTypesOf } from "../model/causes.js";
 import { conceptsOf, runnersUp, unexplained } from "../model/concepts.js";
 import { counted, probability, withCommas } from "../model/format.js";
 import { SIGNS } from "../model/page.js";
@@ -18,7 +19,7 @@ import { figureCard } from "../widgets/figure.js";
 import { geneLinks } from "../widgets/genes.js";
 import { recall, remember } from "../widgets/memory.js";
 import { dataTable } from "../widgets/table.js";
-import { causeCard } from "./causes.js";
+import { causeCard, cellTypeCard } from "./causes.js";
 import { conceptControls, contrastForm, undoLine } from "./editing.js";
 import { hitSummary } from "./headline.js";
 import { networkColumns } from "./network.js";
@@ -42,6 +43,7 @@ export function conceptsView(view) {
   );
   const figure = !page.analysed.length ? "rank" : page.lists.length > 1 ? "directions" : "concepts";
   return [
+    cellTypeCard(view, cellTypesOf(page)),
     causeCard(view, all),
     !all.length && !hitsIn(tests) && nothingSignificant(view, tests),
     page.lists.map((list, at) => listSection(view, list, shown[at], longest)),
@@ -51,7 +53,7 @@ export function conceptsView(view) {
         "p.hint",
         "Genes are shaded by their log fold change in your table: orange if above 0, blue if below, and darker if larger.",
       ),
-    page.analysed.length > 0 && leftOver(tests, all, columns),
+    page.analysed.length > 0 && leftOver(study, tests, all, columns),
     contrastForm(view),
     all.length > 0 && figureCard(figure, page, { grouping }),
   ];
@@ -73,12 +75,7 @@ function listSection(view, list, concepts, longest) {
     geneLinks(study, rest, { shading: list.shading, shown: 12 }),
   ];
   if (!concepts.length) {
-    const tests = list.enrichment ?? page.rank?.rows;
-    const why = list.problem
-      ? messageOf(study, list.problem)
-      : tests.some((row) => row.overlap !== 0)
-        ? whyNoConcept(tests)
-        : "No tested pathway holds a gene of the list.";
+    const why = list.problem ? messageOf(study, list.problem) : whyNoConcept(list);
     return el("p.notice", title && [title, ". "], why, " ", genes);
   }
   return conceptList(list, concepts, {
@@ -98,6 +95,7 @@ function nothingSignificant({ study, page, open }, tests) {
   return notice(
     `No pathway is ${page.analysed.length ? "over-represented" : "significant"} at ${study.rule}. `,
     tests.some((row) => row.overlap) &&
+      !elsewhere.length &&
       "The best are listed for orientation. A random list would give results like these. ",
     elsewhere.map(([tab, name, rows]) => [
       button(`The ${name} test finds ${withCommas(hitsIn(rows))}.`, () => open(tab), ".link"),
@@ -150,19 +148,25 @@ function conceptDetails(view, concept, concepts) {
         `These genes have ${counted(interactions, "interaction")} with each other${chance}.`,
       ),
     Object.entries(byTest).map(pathways),
-    number > 0 && concept.rows.length > 0 && conceptFigures(view, concept),
+    number > 0 && conceptFigures(view, concept),
   ];
 }
 
-function conceptFigures({ page, grouping }, { list, number }) {
-  const names = possibleFigures(page, list).filter((name) => FIGURES.get(name).ofConcept);
+function conceptFigures({ page, grouping }, { list, number, rows }) {
+  // The other figures are of list genes, which a concept that overlap did not find may lack.
+  const isOfIt = (name) =>
+    FIGURES.get(name).ofConcept && (rows.length || name === "concept_scores");
+  const names = possibleFigures(page, list).filter(isOfIt);
+  if (!names.length) return null;
   const figure = el("div");
   const show = (name) =>
     fill(
       figure,
       figureCard(remember("concept figure", name), page, { grouping, list, concept: number }),
     );
-  const first = [recall("concept figure"), "effects", "grid"].find((name) => names.includes(name));
+  const first = [recall("concept figure"), "concept_scores", "effects", "grid"].find((name) =>
+    names.includes(name),
+  );
   const choices = names.map((name) => [name, FIGURES.get(name).title]);
   show(first);
   return [

@@ -56,9 +56,12 @@ export async function conceptSets(report) {
   return asFile((await shownConcepts(report)).map(line));
 }
 
-/** A report's page, before anything was drawn, as a file that opens with the reader's choices. */
-export function reportWithChoices(blankPage, { choices }) {
-  blankPage.querySelector("#report").dataset.choices = JSON.stringify(choices);
-  // eslint-disable-next-line no-restricted-properties -- This only reads the markup.
-  return new Blob(["<!doctype html>\n", blankPage.outerHTML], { type: "text/html" });
+/** A report's markup, before anything was drawn, as a file that opens with the reader's choices. */
+export function reportWithChoices(markup, { choices }) {
+  const text = JSON.stringify(choices).replace(/[&"<]/g, (letter) => `&#${letter.charCodeAt(0)};`);
+  const marked = markup.replace(
+    /(?<=<main id="report") data-choices="[^"]*"/,
+    () => ` data-choices="${text}"`,
+  );
+  return new Blob([marked], { type: "text/html" });
 }

@@ -1,9 +1,14 @@
-// The figures, one at a time, and the heat maps.
+// The figures, one at a time, and those of the samples.
 
-import { drawsLists, FIGURES, listsFor, possibleFigures } from "../figures/catalogue.js";
+import {
+  drawsLists,
+  FIGURES,
+  hasFindings,
+  listsFor,
+  possibleFigures,
+} from "../figures/catalogue.js";
 import { directionPlot } from "../figures/overview.js";
 import { sortedBy } from "../model/collections.js";
-import { conceptsOf } from "../model/concepts.js";
 import { el, fill, menu, segments } from "../widgets/dom.js";
 import { figureCard } from "../widgets/figure.js";
 import { recall, remember } from "../widgets/memory.js";
@@ -12,9 +17,20 @@ import { runningScoreCard } from "./rank.js";
 export const figuresView = (view) => gallery(view, "Figure", false);
 export const expressionView = (view) => gallery(view, "Heat map", true);
 
-function gallery(view, label, heat) {
+/** All that a matrix with no groups gives. */
+export function samplesView({ page }) {
+  return [
+    possibleFigures(page).map((name) => figureCard(name, page, {})),
+    el(
+      "p.hint",
+      "sample_scores.tsv has every pathway's score. To compare groups of samples, run again with their groups.",
+    ),
+  ];
+}
+
+function gallery(view, label, ofSamples) {
   const names = possibleFigures(view.page).filter(
-    (name) => Boolean(FIGURES.get(name).heat) === heat,
+    (name) => Boolean(FIGURES.get(name).ofSamples) === ofSamples,
   );
   const holder = el("div");
   const show = (name) => fill(holder, figureWithScope(view, remember(label, name)));
@@ -43,9 +59,10 @@ function figureWithScope({ page, grouping }, name) {
     fill(holder, figureCard(name, page, { grouping, ...options }));
   };
   const texts = scopes.map(([, text]) => text);
-  const first = texts.includes(recall("scope")) ? recall("scope") : texts[0];
+  const key = `scope ${page.number}`;
+  const first = texts.includes(recall(key)) ? recall(key) : texts[0];
   show(first);
-  const choose = (text) => show(remember("scope", text));
+  const choose = (text) => show(remember(key, text));
   return [
     texts.length > 1 &&
       el(
@@ -66,17 +83,20 @@ function scopesOf(figure, page, grouping) {
   const lists = listsFor(figure, page);
   const split = page.lists.length > 1;
   // The list that has something to show comes first.
-  const telling = sortedBy(lists, (list) => !conceptsOf(list, grouping).length);
+  const telling = sortedBy(lists, (list) => !hasFindings(figure, list, grouping));
   const wholeLists =
     split && figure.draw !== directionPlot
       ? telling.map((list) => [{ list }, `${list.word} genes`])
       : [];
   const everything = figure.of === "page" || !split ? [[{}, "All"]] : [];
-  const concepts = (figure.ofConcept ? lists : []).flatMap((list) =>
-    conceptsOf(list, grouping).map(({ number, name }) => [
-      { list, concept: number },
-      `${split ? `${list.word} ` : ""}${number}. ${name}`,
-    ]),
+  const concepts = (figure.ofConcept ? telling : []).flatMap((list) =>
+    figure
+      .concepts(list, grouping)
+      .filter(({ number }) => number)
+      .map(({ number, name }) => [
+        { list, concept: number },
+        `${split ? `${list.word} ` : ""}${number}. ${name}`,
+      ]),
   );
   return figure.ofConcept === "always" ? concepts : [...everything, ...wholeLists, ...concepts];
 }

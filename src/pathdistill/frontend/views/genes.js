@@ -85,6 +85,7 @@ export function genesView({ study, page, grouping }) {
           valueFilter("Status", rows, (row) => STATUS_NAMES[row.status]),
           valueFilter("Direction", rows, directionOf),
         ],
+        isGene: study.isGene,
         search: (row) => ({ ids: [row.entry], genes: split(row.gene || row.candidates) }),
       }),
     ),

@@ -1,11 +1,13 @@
 // The first lines of the report: the answer, and what it rests on. They describe what is on the screen.
 
-import { calledCauses, causeLabel } from "../model/causes.js";
-import { distinct, sum } from "../model/collections.js";
-import { sharedConcepts } from "../model/comparison.js";
+import { calledCauses, causeLabel, cellTypesOf, isClear, leadingCauses } from "../model/causes.js";
+import { distinct, sortedBy, sum } from "../model/collections.js";
+import { comparedPages, isSigned } from "../model/comparison.js";
 import { conceptsOf } from "../model/concepts.js";
+import { findingsOf, listNoun } from "../model/differences.js";
 import { counted, withCommas } from "../model/format.js";
 import { contrastNote, SIGNS } from "../model/page.js";
+import { hasOnlySamples } from "../model/samples.js";
 import { hitsIn } from "../model/study.js";
 import { messageOf } from "../widgets/concepts.js";
 import { button, el } from "../widgets/dom.js";
@@ -15,8 +17,9 @@ const NO_CONCEPT = "The significant pathways form no concept";
 export function headline(view) {
   const { study, tab, open } = view;
   const { notes, background } = study.record;
-  const { cause, leaders, total, noun, nothing, facts } =
-    tab.id === "compare" ? aboutLists(study) : aboutPage(view);
+  const about =
+    tab.id === "compare" ? aboutLists : hasOnlySamples(study) ? aboutSamples : aboutPage;
+  const { kicker, answer, leaders, total, noun, nothing, facts } = about(view);
   const more =
     total > leaders.length &&
     el("span.muted", ` and ${counted(total - leaders.length, `more ${noun}`)}`);
@@ -28,7 +31,8 @@ export function headline(view) {
   const parts = [...facts, reason, readNotes].filter(Boolean);
   const concepts = leaders.length ? [leaders.join(", "), more] : nothing;
   return [
-    el("h1", { tabIndex: -1 }, cause ? [causeLabel(cause), el("small", concepts)] : concepts),
+    answer && el("p.kicker", kicker),
+    el("h1", { tabIndex: -1 }, answer ? [answer, el("small", concepts)] : concepts),
     el(
       "p.lead",
       parts.map((part, at) => [at > 0 && " · ", part]),
@@ -36,18 +40,52 @@ export function headline(view) {
   ];
 }
 
-function aboutLists(study) {
-  const { record } = study;
-  const concepts = sharedConcepts(study);
-  const leftOut = study.pages.filter((page) => record.lists[page.lists[0]].problem).length;
-  const noun = record.lists.length > study.pages.length ? "contrast" : "list";
+function aboutSamples({ study: { matrices, record } }) {
   return {
-    leaders: concepts.slice(0, 1).map(({ name }) => name),
-    total: concepts.length,
+    leaders: [],
+    nothing: `How ${counted(matrices.overview.samples.length, "sample")} differ`,
+    facts: [`${counted(record.pathways.tested, "pathway")} scored in each`],
+  };
+}
+
+function cellTypeAnswer(rows) {
+  const types = distinct(rows.filter(isClear).map(({ cellType }) => cellType));
+  const answer = types.length > 3 ? counted(types.length, "cell type") : types.join(", ");
+  return (
+    answer && {
+      kicker: rows.length > 1 ? `By the markers of ${rows.length} clusters` : "Likely cell type",
+      answer,
+    }
+  );
+}
+
+/** A cause leads only if it is that of half of the lists or more. */
+function sharedCauseAnswer(study, pages) {
+  const [answer, own = []] = leadingCauses(study)[0] ?? [];
+  return (
+    2 * own.length >= pages.length && {
+      kicker: `Likely cause in ${own.length} of ${pages.length}`,
+      answer,
+    }
+  );
+}
+
+function aboutLists({ study }) {
+  const { record } = study;
+  const pages = comparedPages(study);
+  const leftOut = study.pages.length - pages.length;
+  // The concept that leads is the one whose evidence is spread most widely.
+  const spread = ({ strengths }) => -sum([...strengths.values()].map(Math.log1p));
+  const signed = ({ name, sign }) =>
+    isSigned(study) ? `${SIGNS[sign > 0 ? "up" : "down"]}\u00a0${name}` : name;
+  return {
+    ...(cellTypeAnswer(study.cellTypes ?? []) || sharedCauseAnswer(study, pages)),
+    leaders: sortedBy(findingsOf(study, pages), spread).slice(0, 1).map(signed),
+    total: study.shared.length,
     noun: "shared concept",
     nothing: sum(study.comparison.hitsByList) ? NO_CONCEPT : "No list has a concept",
     facts: [
-      `${counted(study.pages.length - leftOut, noun)} compared`,
+      `${counted(pages.length, listNoun(study))} compared`,
       leftOut && `${withCommas(leftOut)} left out`,
       `${counted(record.pathways.tested, "pathway")} tested`,
     ],
@@ -65,10 +103,12 @@ function aboutPage({ study, page, grouping }) {
   const firsts = significant.flatMap((concepts) => concepts.slice(0, 1));
   const signed = ({ name, direction }) =>
     lists.length > 1 ? `${SIGNS[direction]}\u00a0${name}` : name;
+  const [cause] = calledCauses(page);
   const anyHit = lists.some((list) => Object.values(list.tests).some(hitsIn));
   const input = analysed.length ? geneCounts(lists) : counted(rank.genes, "ranked gene");
   return {
-    cause: calledCauses(page)[0],
+    ...(cellTypeAnswer(cellTypesOf(page)) ||
+      (cause && { kicker: "Likely cause", answer: causeLabel(cause) })),
     leaders: firsts.map(signed),
     total: byList.flat().length,
     noun: "concept",

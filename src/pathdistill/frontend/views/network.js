@@ -3,6 +3,7 @@
 import { sortedBy } from "../model/collections.js";
 import { conceptsOf } from "../model/concepts.js";
 import { counted, decimal, withCommas } from "../model/format.js";
+import { hitsIn } from "../model/study.js";
 import {
   genesColumn,
   genesOnRoutes,
@@ -51,7 +52,9 @@ export function networkView({ study, page, grouping }) {
       concepts: lists.flatMap((list) => conceptsOf(list, grouping)),
       choices: near ? [["Through neighbours", isNear]] : [],
     }),
-    lists.map((list) => figureCard("evidence", page, { list, grouping })),
+    sortedBy(lists, (list) => !hitsIn(list.network)).map((list) =>
+      figureCard("evidence", page, { list, grouping }),
+    ),
   ];
 }
 

@@ -1,15 +1,17 @@
 // The frame of the report: its heading, its tabs, and the choice of list and grouping.
 
+import { comparedAnew } from "../model/comparison.js";
 import { isOwnGrouping } from "../model/concepts.js";
 import { editsOf } from "../model/edits.js";
 import { readPage } from "../model/page.js";
+import { hasOnlySamples } from "../model/samples.js";
 import { goTo, readAddress } from "../widgets/address.js";
 import { messageOf } from "../widgets/concepts.js";
 import { button, el, fill, menu, notice } from "../widgets/dom.js";
 import { recall, remember } from "../widgets/memory.js";
 import { comparisonView } from "./comparison.js";
 import { conceptsView, pathwaysView } from "./concepts.js";
-import { expressionView, figuresView } from "./figures.js";
+import { expressionView, figuresView, samplesView } from "./figures.js";
 import { genesView } from "./genes.js";
 import { groupingSwitch } from "./grouping.js";
 import { headline } from "./headline.js";
@@ -27,13 +29,16 @@ const TABS = [
     id: "compare",
     title: "Compare lists",
     view: comparisonView,
-    when: (study) => study.storedShared && study.pages.length > 1,
+    when: (study) => study.shared && study.pages.length > 1,
+    grouped: true,
+    compares: true,
   },
+  { id: "samples", title: "Samples", view: samplesView, when: hasOnlySamples },
   {
     id: "concepts",
     title: "Concepts",
     view: conceptsView,
-    when: () => true,
+    when: (study) => !hasOnlySamples(study),
     needs: (page) => page.analysed.length || page.rank,
   },
   { ...ofConcepts, id: "pathways", title: "Pathways", view: pathwaysView },
@@ -58,9 +63,9 @@ const TABS = [
     id: "expression",
     title: "Expression",
     view: expressionView,
-    when: (study) => hasLists(study) && study.expression,
+    when: (study) => hasLists(study) && (study.matrices.genes || study.matrices.pathways),
   },
-  { ...ofConcepts, id: "figures", title: "Figures", view: figuresView },
+  { ...ofConcepts, id: "figures", title: "Figures", view: figuresView, compares: true },
   {
     id: "genes",
     title: "Genes",
@@ -76,11 +81,14 @@ export class Report {
   #heading = el("div");
   #panel = el("div.panel");
   #groupingHolder = el("div.grouping-holder");
+  #comparisons = new Map(); // the shared concepts, by the choices that they follow
+  #visits = 0;
 
   /** `loadBlock` gives a block of view_data.py by its number. */
   constructor(study, loadBlock) {
     this.study = study;
     this.loadBlock = loadBlock;
+    this.#comparisons.set(JSON.stringify([study.groupings[0].key, []]), study.shared);
     this.tabs = TABS.filter((tab) => tab.when(study));
     study.grouping =
       study.groupings.find(({ key }) => key === recall("grouping")) ?? study.groupings[0];
@@ -126,41 +134,46 @@ export class Report {
     this.buttons.forEach((each, at) => each.setAttribute("aria-current", tabs[at] === this.tab));
     this.listMenu.hidden = study.pages.length < 2 || this.tab.id === "compare";
     this.listMenu.querySelector("select").selectedIndex = wanted;
-    if (this.page?.number !== wanted) {
+    const visit = ++this.#visits;
+    const choices = JSON.stringify([this.grouping.key, editsOf(study, this.grouping)]);
+    const mustCompare = this.tab.compares && study.shared && !this.#comparisons.has(choices);
+    if (this.page?.number !== wanted || mustCompare) {
       // The earlier list leaves the screen at once, so that nothing of it can be saved by mistake.
       this.page = null;
       fill(this.#groupingHolder);
       fill(this.#panel, el("p.hint", { role: "status" }, "Opening…"));
       try {
         const page = await this.loadPage(wanted);
-        if (this.wanted !== wanted) return;
+        // The study is copied, since the reader may go on choosing in the meantime.
+        if (mustCompare) this.#comparisons.set(choices, await this.#compare({ ...study }));
+        if (visit !== this.#visits) return;
         this.page = page;
       } catch (error) {
         if (error.status === undefined) throw error; // It is no failure of the server.
-        if (this.wanted === wanted)
-          fill(
-            this.#panel,
-            notice(
-              error.message,
-              " ",
-              button("Try again", () => this.followAddress(), ".link"),
-            ),
-          );
+        const again = button("Try again", () => this.followAddress(), ".link");
+        if (visit === this.#visits) fill(this.#panel, notice(error.message, " ", again));
         return;
       }
     }
+    study.shared = this.#comparisons.get(choices) ?? study.shared;
     this.#draw();
+  }
+
+  #compare(study) {
+    return comparedAnew(study, async (number) =>
+      readPage(study, number, await this.loadBlock(number + 1)),
+    );
   }
 
   async loadPage(number) {
     return readPage(this.study, number, await this.loadBlock(number + 1));
   }
 
-  regroup = (grouping) => {
+  regroup = async (grouping) => {
     this.study.grouping = grouping;
     remember("grouping", grouping.key);
     const focused = document.activeElement.matches("select") ? "select" : "input:checked";
-    this.#draw();
+    await this.followAddress();
     this.#groupingHolder.querySelector(focused)?.focus();
   };
 

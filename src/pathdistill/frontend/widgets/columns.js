@@ -4,7 +4,7 @@ import { conceptColour, inkOn } from "../drawing/colours.js";
 import { distinct, sortedBy } from "../model/collections.js";
 import { counted, decimal, probability, withCommas } from "../model/format.js";
 import { SIGNS } from "../model/page.js";
-import { byBestMatch, matchOf, searchable } from "../model/search.js";
+import { byBestMatch, matcherOf, searchable } from "../model/search.js";
 import { hitsIn } from "../model/study.js";
 import { disclosure, el, webLink } from "./dom.js";
 import { geneLinks } from "./genes.js";
@@ -63,11 +63,17 @@ export const DIRECTION_COLUMN = {
   cell: (row) => directionTag(directionOf(row)),
 };
 
+const FILES = { network: "network.tsv", "whole table": "rank.tsv" };
+
 export function genesColumn(study, title = "Genes") {
   return {
     title,
     kind: ".wide",
-    cell: (row, words) => geneLinks(study, row.genes(), { shading: row.shading, shown: 6, words }),
+    cell: (row, words) => [
+      geneLinks(study, row.genes(), { shading: row.shading, shown: 6, words }),
+      row.isCut > 0 &&
+        el("small", ` ${row.genes().length ? "and more in" : "See"} ${FILES[row.test]}`),
+    ],
   };
 }
 
@@ -135,9 +141,11 @@ export function testTable(
       ...others.filter((each) => each !== DIRECTION_COLUMN),
     ].filter(Boolean),
     search: searchedIn,
+    isGene: page.study.isGene,
     elsewhere: (query) => [
       untestedMatches(page.study, rows, query),
       genesOutsideList(page, rows, query),
+      genesLeftOut(page.study, rows, query),
     ],
     filters: [
       { label: "Show", choices: hitsIn(rows) ? shown : shown.slice(-1) },
@@ -150,11 +158,12 @@ export function testTable(
 
 function untestedMatches(study, rows, query) {
   const tested = new Set(rows.map((row) => row.pathway));
+  const matchOf = matcherOf(query);
   const found = study.pathways
     .filter((pathway) => !tested.has(pathway))
     .map((pathway) => ({
       pathway,
-      match: matchOf(query, searchable({ names: [pathway.name], ids: [pathway.id] })),
+      match: matchOf(searchable({ names: [pathway.name], ids: [pathway.id] })),
     }))
     .filter(({ match }) => match);
   if (!found.length) return null;
@@ -175,6 +184,12 @@ function untestedMatches(study, rows, query) {
     el("ul", sortedBy(found, ({ match }) => byBestMatch(match)).map(item)),
   ];
   return disclosure("", "untested pathways", summary, list);
+}
+
+function genesLeftOut(study, rows, query) {
+  const cut = rows.find((row) => row.isCut);
+  const note = cut && `To keep the report small, some rows lack genes that ${FILES[cut.test]} has.`;
+  return note && query.flat().some(study.isGene) && el("p", note);
 }
 
 /** A row holds only list genes, so another gene finds nothing although pathways have it. */

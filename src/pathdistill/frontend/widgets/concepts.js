@@ -1,11 +1,10 @@
 // The list of concepts: one row each, which opens to its pathways.
 
 import { conceptColour } from "../drawing/colours.js";
-import { greatest, sortedBy } from "../model/collections.js";
-import { TESTS } from "../model/concepts.js";
+import { distinct, greatest, sortedBy } from "../model/collections.js";
+import { hitsOf, TESTS } from "../model/concepts.js";
 import { capitalised, counted, probability, withCommas } from "../model/format.js";
 import { SIGNS } from "../model/page.js";
-import { hitsIn } from "../model/study.js";
 import { badge, searchedIn } from "./columns.js";
 import { button, disclosure, el, withLabels } from "./dom.js";
 import { withEffect } from "./genes.js";
@@ -16,7 +15,7 @@ import { dataTable } from "./table.js";
 function factsOf({ tests }) {
   const support = (test) => [
     capitalised(test),
-    `The concept's pathways in the ${test} test`,
+    `How many of the concept's pathways the ${test} test finds`,
     ({ byTest }) => (byTest[test]?.length ? withCommas(byTest[test].length) : "–"),
   ];
   return [
@@ -106,6 +105,7 @@ export function conceptList(list, concepts, { key, title, details, foot, longest
     el(
       "span.facts",
       { "aria-hidden": "true" },
+      el("span.over", "Pathways found by"),
       columns.map(([title, hint]) => el("span.fact", { title: hint }, title)),
     ),
   );
@@ -114,14 +114,17 @@ export function conceptList(list, concepts, { key, title, details, foot, longest
 
 export const messageOf = (study, message) => withLabels(message, study.labels);
 
-export function whyNoConcept(tests) {
-  const hits = hitsIn(tests);
-  if (!hits) return "Nothing is significant by overlap, and there is no concept.";
-  return `${counted(hits, "significant pathway forms", "significant pathways form")} no concept.`;
+export function whyNoConcept(list) {
+  const hits = distinct(TESTS.flatMap((test) => hitsOf(list, test).map((row) => row.pathway)));
+  if (hits.length)
+    return `${counted(hits.length, "significant pathway is", "significant pathways are")} in no concept.`;
+  return list.enrichment?.every((row) => row.overlap === 0)
+    ? "No tested pathway holds a gene of the list."
+    : "No pathway is significant.";
 }
 
 /** The significant rows that none of the concepts holds. */
-export function leftOver(tests, concepts, columns) {
+export function leftOver({ isGene }, tests, concepts, columns) {
   const grouped = new Set(concepts.flatMap((concept) => concept.rows));
   const rows = sortedBy(
     tests.filter((row) => row.significant && !grouped.has(row)),
@@ -129,9 +132,9 @@ export function leftOver(tests, concepts, columns) {
   );
   const summary = el(
     "summary",
-    `${counted(rows.length, "significant pathway is", "significant pathways are")} in no concept`,
+    `${counted(rows.length, "over-represented pathway is", "over-represented pathways are")} in no concept`,
   );
   const table = () =>
-    dataTable({ label: "left-over pathways", rows, columns, search: searchedIn, page: 15 });
+    dataTable({ label: "left-over pathways", rows, columns, search: searchedIn, isGene, page: 15 });
   return rows.length > 0 && disclosure(".card.left-over", "left over", summary, table);
 }

@@ -1,12 +1,7 @@
 // A figure on the page, with its caption, its controls and buttons that save it.
 
-import {
-  drawFigure,
-  FIGURES,
-  isGrouped,
-  PIXELS_PER_MM,
-  USUAL_WIDTH,
-} from "../figures/catalogue.js";
+import { drawFigure, FIGURES, isGrouped, USUAL_WIDTH } from "../figures/catalogue.js";
+import { PIXELS_PER_MM } from "../drawing/drawing.js";
 import { Undrawable } from "../figures/common.js";
 import { distinct } from "../model/collections.js";
 import { fileName } from "../model/format.js";
@@ -49,7 +44,8 @@ export function figureCard(name, page, options) {
         drawn.drawing.svg(figure.title),
         "image/svg+xml",
       ).documentElement;
-      canvas.style.setProperty("--width", `${svg.getAttribute("width")}px`);
+      const { width, scale } = drawn.drawing.frame;
+      canvas.style.setProperty("--width", `${width * scale}px`);
       fill(canvas, svg);
       fill(caption, drawn.caption);
     } catch (error) {
@@ -87,7 +83,7 @@ export function figureCard(name, page, options) {
     el(
       "div.toolbar",
       el("h3", figure.title),
-      figure.heat && tick("Centre rows", chosen.centre, choose("centre")),
+      figure.centres && tick("Centre rows", chosen.centre, choose("centre")),
       figure.top &&
         menu(
           "Up to",
@@ -104,17 +100,18 @@ export function figureCard(name, page, options) {
 }
 
 /** It names the list, and whatever else sets this figure apart from another of its kind. */
-function figureFileName(name, page, { lists, concept }, { grouping, pathway }, format) {
+function figureFileName(name, page, { lists, concept }, { pathway, cause }, format) {
   const { study } = page;
   const figure = FIGURES.get(name);
-  const regrouped = isGrouped(figure) && grouping !== study.groupings[0];
+  const regrouped = isGrouped(figure) && study.grouping !== study.groupings[0];
   const parts = [
-    figure.of !== "study" && study.pages.length > 1 ? page.name : studyStem(study),
+    figure.of !== "study" && study.pages.length > 1 ? page.fileLabel : studyStem(study),
     lists.length === 1 && page.lists.length > 1 && lists[0].direction,
     name,
-    regrouped && [grouping.method, grouping.cut || ""].join(" "),
+    regrouped && [study.grouping.method, study.grouping.cut || ""].join(" "),
     concept && `concept ${concept.number}`,
     pathway,
+    cause,
   ];
   return fileName(parts, format.toLowerCase());
 }

@@ -2,6 +2,7 @@
 
 import { blend, DIRECTION_COLOURS, WHITE } from "../drawing/colours.js";
 import { sortedBy } from "../model/collections.js";
+import { withCommas } from "../model/format.js";
 import { geneMatch } from "../model/search.js";
 import { button, el, fill, webLink } from "./dom.js";
 
@@ -47,5 +48,9 @@ export function geneLinks(study, given, { shading, shown = 8, words = [] } = {})
   const holder = el("span.genes", { tabIndex: -1 });
   if (genes.length <= shown + 1) return fill(holder, links(genes.length));
   const showAll = () => fill(holder, links(genes.length)).focus();
-  return fill(holder, links(shown), button(`+${genes.length - shown} more`, showAll, ".link"));
+  return fill(
+    holder,
+    links(shown),
+    button(`+${withCommas(genes.length - shown)} more`, showAll, ".link"),
+  );
 }

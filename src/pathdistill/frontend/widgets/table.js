@@ -2,7 +2,7 @@
 
 import { distinct, once, sortedBy } from "../model/collections.js";
 import { counted, withCommas } from "../model/format.js";
-import { byBestMatch, matchOf, parseQuery, searchable } from "../model/search.js";
+import { byBestMatch, matcherOf, parseQuery, patternOf, searchable } from "../model/search.js";
 import { button, el, fill, menu } from "./dom.js";
 import { recall, remember } from "./memory.js";
 
@@ -11,9 +11,19 @@ import { recall, remember } from "./memory.js";
  * given the row and the words that a search found in it.
  * A filter is { label, choices }, where each choice is [text, test]; the first is the default.
  * `search` gives the argument of `searchable` for a row. `elsewhere` can say more about a query.
+ * `isGene` knows more genes than the rows hold, by their names in lower case.
  * The reader's choices are remembered under the table's `label`.
  */
-export function dataTable({ label, columns, rows, search, elsewhere, filters = [], page = 50 }) {
+export function dataTable({
+  label,
+  columns,
+  rows,
+  search,
+  isGene,
+  elsewhere,
+  filters = [],
+  page = 50,
+}) {
   const key = `table ${label}`;
   const chosen = { text: "", sort: null, falling: false, filters: {}, ...recall(key) };
   const [body, hints, status] = [
@@ -22,7 +32,7 @@ export function dataTable({ label, columns, rows, search, elsewhere, filters = [
     el("span", { role: "status" }),
   ];
   const texts = once(() => rows.map((row) => searchable(search(row))));
-  const knownGenes = once(() => new Set(texts().flatMap(({ genes }) => genes)));
+  const known = once(() => new Set(texts().flatMap(({ genes, ids }) => [...genes, ...ids])));
   const choiceOf = ({ label, choices }) =>
     choices.find(([text]) => text === chosen.filters[label]) ?? choices[0];
   let shown = page;
@@ -34,9 +44,12 @@ export function dataTable({ label, columns, rows, search, elsewhere, filters = [
   }
 
   function refresh() {
-    const query = search ? parseQuery(chosen.text, (word) => knownGenes().has(word)) : [];
+    const query = search
+      ? parseQuery(chosen.text, (word) => isGene?.(word) || known().has(word))
+      : [];
+    const matchOf = matcherOf(query);
     const found = rows
-      .map((row, at) => ({ row, match: query.length ? matchOf(query, texts()[at]) : NO_SEARCH }))
+      .map((row, at) => ({ row, match: query.length ? matchOf(texts()[at]) : NO_SEARCH }))
       .filter(({ match }) => match);
     const tests = filters.map((filter) => choiceOf(filter)[1]);
     const passes = ({ row }) => tests.every((test) => test(row));
@@ -167,9 +180,7 @@ export function valueFilter(label, rows, valueOf) {
 /** The text, with the words of a search marked. */
 export function marked(text, words) {
   if (!words.length) return text;
-  const longestFirst = sortedBy(words, (word) => -word.length).map(asPattern);
+  const longestFirst = sortedBy(words, (word) => -word.length).map(patternOf);
   const parts = text.split(new RegExp(`(${longestFirst.join("|")})`, "i"));
   return parts.map((part, at) => (at % 2 ? el("mark", part) : part));
 }
-
-export const asPattern = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");

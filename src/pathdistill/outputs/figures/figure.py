@@ -13,7 +13,7 @@ import pandas as pd
 
 from pathdistill.errors import InputError
 from pathdistill.files import replacing
-from pathdistill.outputs.file_names import numbered_label
+from pathdistill.outputs.file_names import numbered_labels
 from pathdistill.outputs.report import assets
 from pathdistill.outputs.report.packing import as_json
 from pathdistill.outputs.report.view_data import ViewData, first_page, pages
@@ -173,8 +173,9 @@ def every_figure(tables: ResultTables, width: float | None) -> dict[str, Figure]
     artist, record = Artist(tables), tables.record
     figures: dict[str, Figure] = {}
     origins = pages(record)
-    for page, (origin, numbers) in enumerate(origins.items()):
-        prefix = f"{numbered_label(page + 1, origin)}_" if len(origins) > 1 else ""
+    labels = numbered_labels(origins)
+    for page, numbers in enumerate(origins.values()):
+        prefix = f"{labels[page]}_" if len(origins) > 1 else ""
         for name, subject in artist.names(Place(page)).items():
             places = {name if subject == "study" else prefix + name: Place(page)}
             if subject == "list" and len(numbers) > 1:

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from pathdistill.analysis.columns import joined, significant_rows, split_genes, to_arrow
 from pathdistill.methods.arrays import distinct_pairs
-from pathdistill.outputs.file_names import numbered_label
+from pathdistill.outputs.file_names import numbered_labels
 from pathdistill.results.by_list import ByList
 from pathdistill.results.tables import ResultTables
 
@@ -40,13 +40,10 @@ def exports(tables: ResultTables) -> dict[str, Callable[[], str]]:
         # A whole table is tested once for all the lists that came from it.
         key = "origin" if test == "rank" else "name"
         directions = {each[key]: each["direction"] for each in tables.record["lists"]}
-        for number, (name, direction) in enumerate(directions.items(), 1):
+        labels = numbered_labels(directions)
+        for label, (name, direction) in zip(labels, directions.items(), strict=True):
             if tested is None or name in tested:
-                prefix = (
-                    ""
-                    if tested is None
-                    else _MISLEADING.sub(r"\1-", numbered_label(number, name)) + "_"
-                )
+                prefix = "" if tested is None else _MISLEADING.sub(r"\1-", label) + "_"
                 files[f"enrichmentmap/{prefix}{test_name}.gem.txt"] = partial(
                     _generic, hits.get(name), direction, ids
                 )

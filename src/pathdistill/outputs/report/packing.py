@@ -4,12 +4,15 @@ A block is gzipped JSON, then a zero byte, then its arrays of numbers. An array 
 all its first bytes, all its second bytes, and so on. That compresses far better than digits do.
 """
 
-import gzip
 import json
+import struct
+import zlib
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+_GZIP_HEADER = bytes([0x1F, 0x8B, 8, 0, 0, 0, 0, 0, 0, 0xFF])
 
 
 def packed(block: dict[str, Any]) -> bytes:
@@ -27,7 +30,16 @@ def packed(block: dict[str, Any]) -> bytes:
         return {"$array": [kind, width, start, len(array)]}
 
     text = json.dumps(block, separators=(",", ":"), allow_nan=False, default=stored)
-    return gzip.compress(text.encode() + b"\0" + planes, 1, mtime=0)
+    return _gzipped(text.encode() + b"\0", bytes(planes))
+
+
+def _gzipped(text: bytes, planes: bytes) -> bytes:
+    """One stream of two parts. Planes hold runs but no phrases, so searching them is wasted."""
+    words = zlib.compressobj(3, wbits=-zlib.MAX_WBITS)
+    numbers = zlib.compressobj(1, wbits=-zlib.MAX_WBITS, memLevel=6, strategy=zlib.Z_RLE)
+    check = struct.pack("<II", zlib.crc32(planes, zlib.crc32(text)), len(text) + len(planes))
+    first = words.compress(text) + words.flush(zlib.Z_SYNC_FLUSH)
+    return b"".join([_GZIP_HEADER, first, numbers.compress(planes), numbers.flush(), check])
 
 
 def as_json(block: dict[str, Any]) -> str:

@@ -41,6 +41,9 @@ def report_pieces(tables: ResultTables) -> Iterator[bytes]:
 
 def headline(tables: ResultTables) -> str:
     record = tables.record
+    if tables.summary is None:
+        samples = count(tables.sample_scores.shape[1] - 2, "sample")
+        return f"{count(record['pathways']['tested'], 'pathway')} scored in {samples}"
     tests: pd.DataFrame = tables.rank if tables.enrichment is None else tables.enrichment
     size = (
         count(len(record["lists"]), "list")
@@ -56,10 +59,18 @@ def headline(tables: ResultTables) -> str:
 
 def summary_html(tables: ResultTables) -> str:
     """What a notebook shows: the cause and the leading concepts, with no script."""
-    columns = ["list", "concept", "concept_name", "q_value", "test", "leading_genes", "cause"]
-    shown = tables.summary.sort_values("concept", kind="stable").head(_ROWS_IN_A_NOTEBOOK)
-    shown = shown.sort_index().filter(columns).loc[:, lambda rows: (rows != "").any()]
+    shown = _leading_rows(tables).loc[:, lambda rows: (rows != "").any()]
     table = shown.to_html(index=False, border=0, float_format="{:.2g}".format) if len(shown) else ""
     notes = "".join(f"<li>{escape(note)}</li>" for note in tables.record["notes"])
     heading = f"<b>{escape(title(tables.record))}</b>: {escape(headline(tables))}"
     return f"<p>{heading}</p>{table}<ul>{notes}</ul>"
+
+
+def _leading_rows(tables: ResultTables) -> pd.DataFrame:
+    if tables.cell_types is not None:
+        return tables.cell_types
+    if tables.summary is None:
+        return tables.sample_overview.iloc[:_ROWS_IN_A_NOTEBOOK, :8]
+    columns = ["list", "concept", "concept_name", "q_value", "test", "leading_genes", "cause"]
+    shown = tables.summary.sort_values("concept", kind="stable").head(_ROWS_IN_A_NOTEBOOK)
+    return shown.sort_index().filter(columns)

@@ -12,7 +12,8 @@ import pyarrow.compute as pc
 
 from pathdistill.analysis.columns import TEXT
 from pathdistill.analysis.concepts.concept import Concept, Evidence
-from pathdistill.methods.arrays import Ints
+from pathdistill.methods.arrays import Floats, Ints
+from pathdistill.wording import differing_parts
 
 Block: TypeAlias = dict[str, Any]
 
@@ -30,6 +31,9 @@ _OF_TESTS = {
     "links": "routes",
     "by_neighbours": "byNeighbours",
 }
+_LEADING_DRIVERS = 30
+_BEST_ROWS = 50
+_LONGEST_LABEL = 24  # letters
 _OF_CONCEPTS = {name: name for name in ("number", "name", "test", "direction", "cause")} | {
     "other_names": "otherNames"
 }
@@ -50,12 +54,38 @@ class Encoder:
         self._genes = {gene: number for number, gene in enumerate(genes.to_pylist())}
         self._pathway_ids = pathway_ids
 
-    def test(self, table: pa.Table, with_genes: bool) -> Block:
+    def test(self, table: pa.Table) -> Block:
         return {
             "pathway": self.pathway_numbers(table["pathway_id"]),
             **_columns(table, _OF_TESTS),
-            "logQ": np.log10(np.maximum(table["q_value"].to_numpy(), 5e-324)),
-            "genes": self._compact(table["genes"]) if with_genes else None,
+            "logQ": logarithms(table["q_value"].to_numpy()),
+        }
+
+    def test_with_genes(self, table: pa.Table, room: float = np.inf) -> Block:
+        """A long list drives each pathway by hundreds of genes. If their text exceeds the `room`,
+        only the best and the significant rows keep theirs, and then only the leading ones."""
+        genes = as_text(table["genes"])
+        lengths = pc.binary_length(genes).to_numpy()
+        kept = np.ones(len(table), bool)
+        if lengths.sum() > room:
+            kept = table["significant"].to_numpy() | (np.arange(len(table)) < _BEST_ROWS)
+        most = _LEADING_DRIVERS if lengths[kept].sum() > room else None
+        cells = gene_cells(genes.filter(kept), most)
+        sizes, is_cut = np.zeros(len(table), np.intp), ~kept & (lengths > 0)
+        sizes[kept] = cells.sizes
+        if most:
+            is_cut[kept] = pc.count_substring(genes.filter(kept), ";").to_numpy() >= most
+        genes = self._compact(cells._replace(sizes=sizes))
+        return self.test(table) | {"genes": genes, "isCut": is_cut}
+
+    def groups(self, rows: pa.Table, tests: pa.Table) -> Block:
+        """A grouping of the papers, from `consolidations`: only which pathways go together."""
+        _, first, sizes = np.unique(rows["concept"].to_numpy(), True, return_counts=True)
+        places = pc.index_in(rows["pathway_id"], as_text(tests["pathway_id"])).to_numpy()
+        return {
+            "groups": {"sizes": sizes, "values": places},
+            "interactions": rows["interactions"].to_numpy()[first].astype(np.float64),
+            "connectivityP": rows["connectivity_p"].to_numpy()[first].astype(np.float64),
         }
 
     def concepts(self, concepts: Sequence[Concept], evidence: Evidence) -> Block:
@@ -73,7 +103,7 @@ class Encoder:
         facts = {
             key: [getattr(each, name) for each in concepts] for name, key in _OF_CONCEPTS.items()
         }
-        genes = [self._genes[gene] for each in concepts for gene in each.genes]
+        genes = pa.array([gene for each in concepts for gene in each.genes], TEXT)
         return {
             **facts,
             "interactions": np.array([each.interactions for each in concepts], np.float64),
@@ -82,7 +112,7 @@ class Encoder:
             "rows": rows,
             "genes": {
                 "sizes": np.array([len(each.genes) for each in concepts], np.intp),
-                "values": np.array(genes, np.intp),
+                "values": self.gene_numbers(genes),
             },
         }
 
@@ -90,11 +120,11 @@ class Encoder:
         return pc.index_in(as_text(ids), self._pathway_ids).to_numpy()
 
     def gene_numbers(self, genes: Any) -> Ints:
-        return np.array([self._genes[gene] for gene in genes.to_pylist()], np.intp)
+        return np.fromiter(map(self._genes.__getitem__, genes.to_pylist()), np.intp, len(genes))
 
-    def _compact(self, column: pa.ChunkedArray) -> Block:
+    def _compact(self, cells: GeneCells) -> Block:
         """Rows of genes as places in a short `vocabulary`, in which the commonest come first."""
-        sizes, places, genes = gene_cells(column)
+        sizes, places, genes = cells
         order = np.argsort(-np.bincount(places), kind="stable")
         vocabulary = self.gene_numbers(genes)[order]
         return {"sizes": sizes, "values": np.argsort(order)[places], "vocabulary": vocabulary}
@@ -109,6 +139,15 @@ class Encoder:
         keys, first, times = np.unique(keys, return_index=True, return_counts=True)
         owners, values = np.divmod(keys[np.lexsort((first, -times, keys // width))], width)
         return {"sizes": np.bincount(owners, minlength=count), "values": values}
+
+
+def logarithms(q_values: Floats) -> Floats:
+    return np.log10(np.maximum(q_values, 5e-324))
+
+
+def short_labels(names: list[str]) -> list[str]:
+    """For the columns of a figure."""
+    return differing_parts(names) if max(map(len, names), default=0) > _LONGEST_LABEL else names
 
 
 def _columns(table: pa.Table, names: dict[str, str]) -> Block:
@@ -129,10 +168,10 @@ def distinct(column: pd.Series) -> pa.Array:
     return pa.array(column, TEXT).unique()
 
 
-def gene_cells(column: Any) -> GeneCells:
+def gene_cells(column: Any, most: int | None = None) -> GeneCells:
     text = as_text(column)
     lists = pc.split_pattern(pc.if_else(pc.equal(text, ""), None, text), ";")  # "" holds no gene
+    lists = pc.list_slice(lists, 0, most) if most and len(lists) else lists
     encoded = lists.flatten().dictionary_encode()
-    return GeneCells(
-        np.diff(lists.offsets.to_numpy()), encoded.indices.to_numpy(), encoded.dictionary
-    )
+    sizes = pc.list_value_length(lists).fill_null(0).to_numpy()
+    return GeneCells(sizes, encoded.indices.to_numpy(), encoded.dictionary)

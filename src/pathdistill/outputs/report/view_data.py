@@ -2,7 +2,7 @@
 
 Block 0 describes the study. Each later block is a page: the lists and the ranking of one origin.
 Tables are stored by column, with genes and pathways as their places in the study's lists of them.
-Nothing is cut short or rounded here.
+Nothing is rounded here.
 """
 
 from collections import defaultdict
@@ -14,8 +14,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pathdistill.analysis.columns import significant_rows, to_arrow
+from pathdistill.analysis.columns import TEXT, to_arrow
 from pathdistill.options import ARGUMENT_LABELS, OPTIONS
+from pathdistill.outputs.file_names import numbered_labels
 from pathdistill.outputs.report.view_columns import (
     Block,
     Encoder,
@@ -23,16 +24,22 @@ from pathdistill.outputs.report.view_columns import (
     as_text,
     distinct,
     gene_cells,
+    logarithms,
+    short_labels,
     web_addresses,
 )
 from pathdistill.outputs.report.view_groupings import groupings
+from pathdistill.outputs.report.view_samples import sample_matrices
+from pathdistill.outputs.text.methods_text import CAUSELESS_KINDS
 from pathdistill.results.concepts import Answers, ListReader
 from pathdistill.results.regrouping import answers_by
 from pathdistill.results.tables import ResultTables
 from pathdistill.wording import direction_words
 
 LABELS = {name: option.label for name, option in OPTIONS.items()} | ARGUMENT_LABELS
-_CAUSES_SHOWN = 12
+_OF_GROUPS = ["concept", "pathway_id", "interactions", "connectivity_p"]
+_CAUSES_WITH_GENES = 12
+_ROOM_FOR_DRIVERS = 2_400_000  # letters, for all the network and whole-table tests together
 
 
 def title(record: dict[str, Any]) -> str:
@@ -62,6 +69,8 @@ class ViewData:
         self._reader = ListReader(vars(tables))
         self._pages = pages(tables.record)
         self.blocks = 1 + len(self._pages)
+        tests = len(tables.record["lists"]) + len(tables.record["rankings"])
+        self._room = _ROOM_FOR_DRIVERS / tests
 
     def block(self, number: int) -> Block:
         return self._page(list(self._pages)[number - 1]) if number else self._study()
@@ -69,7 +78,7 @@ class ViewData:
     @cached_property
     def _tested(self) -> pa.Array:
         tests = [t for t in (self._tables.enrichment, self._tables.rank) if t is not None]
-        tested = pa.concat_arrays([distinct(table["pathway_id"]) for table in tests])
+        tested = pa.chunked_array([distinct(t["pathway_id"]) for t in tests], TEXT).unique()
         return pc.is_in(self._pathways["pathway_id"], tested).combine_chunks()
 
     @cached_property
@@ -99,9 +108,17 @@ class ViewData:
 
     @cached_property
     def _other_answers(self) -> dict[str, Answers]:
-        result, options = vars(self._tables), self._tables.record["options"]
-        stored = [each["method"] for each in self._groupings[1:] if not each["cut"]]
-        return {method: answers_by(result, options | {"method": method}) for method in stored}
+        """Of the groupings whose concepts do not follow from their pathways alone."""
+        result, record = vars(self._tables), self._tables.record
+        return {
+            method: answers_by(result, record["options"] | {"method": method})
+            for method in self._other_methods
+            if method == "themes" or method in record["edited"]
+        }
+
+    @cached_property
+    def _other_methods(self) -> list[str]:
+        return [each["method"] for each in self._groupings[1:] if not each["cut"]]
 
     @cached_property
     def _encoder(self) -> Encoder:
@@ -109,20 +126,14 @@ class ViewData:
 
     def _study(self) -> Block:
         tables, record = self._tables, self._tables.record
-        ranked = {each["name"] for each in record["rankings"]}
         ends = ("gene_a", "gene_b")
         return {
             "title": title(record),
-            "record": record,
+            "record": record | {"lists": list(map(_without_genes, record["lists"]))},
             "labels": LABELS,
             "hasLists": tables.enrichment is not None,
             "hasEntries": tables.genes is not None,
-            "pages": [
-                {"name": name, "lists": lists, "ranked": name in ranked}
-                | {"words": direction_words(record["lists"][lists[0]]["kind"])}
-                | {"causes": self._causes(record["lists"][lists[0]]["name"])}
-                for name, lists in self._pages.items()
-            ],
+            "pages": self._page_facts(),
             "firstPage": first_page(record),
             "genes": self._genes.to_pylist(),
             "geneIds": self._gene_ids(),
@@ -141,8 +152,29 @@ class ViewData:
             ],
             "groupings": self._groupings,
             "comparison": None if tables.comparison is None else self._comparison(),
-            "expression": None if tables.expression is None else _expression(tables.expression),
+            "cellTypes": None if tables.cell_types is None else _cell_types(tables.cell_types),
+            "matrices": sample_matrices(tables, self._encoder),
         }
+
+    def _page_facts(self) -> list[Block]:
+        record, names = self._tables.record, list(self._pages)
+        ranked = {each["name"] for each in record["rankings"]}
+        firsts = [record["lists"][lists[0]] for lists in self._pages.values()]
+        return [
+            {
+                "name": name,
+                "label": label,
+                "fileLabel": file_label,
+                "lists": self._pages[name],
+                "ranked": name in ranked,
+                "isCauseless": first["kind"] in CAUSELESS_KINDS,
+                "words": direction_words(first["kind"]),
+                "causes": self._causes(first["name"]),
+            }
+            for name, label, file_label, first in zip(
+                names, short_labels(names), numbered_labels(names), firsts, strict=True
+            )
+        ]
 
     def _gene_ids(self) -> list[str | None]:
         background = self._tables.background
@@ -180,14 +212,10 @@ class ViewData:
         """Those of the origin of a list."""
         if (causes := self._reader.rows("causes", name)) is None:
             return None
-        return {
-            **causes.drop_columns("genes").to_pydict(),
-            "genes": [
-                text.split(";")[:30] if text else []
-                for text in causes["genes"][:_CAUSES_SHOWN].to_pylist()
-            ]
-            + [[]] * (len(causes) - _CAUSES_SHOWN),
-        }
+        texts = causes["genes"][: max(_CAUSES_WITH_GENES, pc.sum(causes["called"]).as_py())]
+        genes: list[list[str]] = [text.split(";") if text else [] for text in texts.to_pylist()]
+        facts = causes.select(["cause", "direction", "score", "called", "alike"]).to_pydict()
+        return facts | {"genes": genes + [[]] * (len(causes) - len(genes))}
 
     def _comparison(self) -> Block:
         tables = self._tables
@@ -200,10 +228,10 @@ class ViewData:
         genes = genes[(cells["own_concept"] > 0) | ~cells["own_concept"].any()]
         first = np.unique(shared["concept"], return_index=True)[1]
         names = [each["name"] for each in tables.record["lists"]]
-        hits = significant_rows(tables.enrichment)["list"].value_counts()
+        hits = [self._reader.rows("enrichment", name) for name in names]
         return {
             "names": shared["concept_name"].iloc[first].tolist(),
-            "hitsByList": hits.reindex(names, fill_value=0).to_numpy(),
+            "hitsByList": [pc.sum(rows["significant"]).as_py() if rows else 0 for rows in hits],
             "members": {
                 "sizes": np.diff(first, append=len(shared)),
                 "values": self._encoder.pathway_numbers(as_text(shared["pathway_id"])),
@@ -216,7 +244,7 @@ class ViewData:
                 "list": pd.Index(names).get_indexer(cells["list"]),
                 "concept": cells["concept"].to_numpy(),
                 "own": cells["own_concept"].to_numpy(),
-                **self._encoder.test(to_arrow(cells), with_genes=True),
+                **self._encoder.test(to_arrow(cells)),
             },
         }
 
@@ -239,20 +267,29 @@ class ViewData:
         entries, members, enrichment, network = (
             reader.rows(table, name) for table in ("genes", "members", "enrichment", "network")
         )
-        answers = {}
-        if name in reader.lists:
-            answers["own"] = reader.concepts(name), reader.evidence(name)
-            answers |= {method: each[name] for method, each in self._other_answers.items()}
+        stored = self._stored_groupings(name, enrichment) if name in reader.lists else {}
         has_effects = reader.rows("effects", name) is not None
         return {
             "genes": encoder.gene_numbers(members["gene"]) if members else [],
             "effects": members["effect"].to_numpy() if members and has_effects else None,
             "entries": entries and entries.to_pydict(),
             # A row's genes are its pathway's list genes, unless another tool chose them.
-            "enrichment": enrichment and encoder.test(enrichment, with_genes=entries is None),
-            "network": network and encoder.test(network, with_genes=True),
-            "groupings": {key: encoder.concepts(*answer) for key, answer in answers.items()},
+            "enrichment": enrichment
+            and (encoder.test(enrichment) if entries else encoder.test_with_genes(enrichment)),
+            "network": network and encoder.test_with_genes(network, self._room),
+            "groupings": stored,
         }
+
+    def _stored_groupings(self, name: str, enrichment: pa.Table) -> Block:
+        reader, encoder = self._reader, self._encoder
+        stored = {"own": encoder.concepts(reader.concepts(name), reader.evidence(name))}
+        for method in self._other_methods:
+            if method in self._other_answers:
+                stored[method] = encoder.concepts(*self._other_answers[method][name])
+            elif rows := reader.rows("consolidations", name):
+                rows = rows.select(_OF_GROUPS).filter(pc.equal(rows["method"], method))
+                stored[method] = encoder.groups(rows, enrichment)
+        return stored
 
     def _rank(self, origin: str, name: str) -> Block | None:
         ranking = next((r for r in self._tables.record["rankings"] if r["name"] == origin), None)
@@ -262,7 +299,7 @@ class ViewData:
         scores = scores and scores.sort_by([("score", "descending")])
         return {
             "ranking": ranking,
-            "tests": self._encoder.test(tests, with_genes=True)
+            "tests": self._encoder.test_with_genes(tests, self._room)
             | {"score": tests["score"].to_numpy()},
             "scores": scores
             and {
@@ -280,9 +317,15 @@ def first_page(record: dict[str, Any]) -> int:
     return usable.index(True)
 
 
-def _expression(table: pd.DataFrame) -> Block:
+def _without_genes(facts: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in facts.items() if key != "missing_from_network"}
+
+
+def _cell_types(table: pd.DataFrame) -> Block:
     return {
-        "samples": table.columns[1:].tolist(),
-        "genes": table.iloc[:, 0].tolist(),
-        "values": table.iloc[:, 1:].to_numpy(np.float64).ravel(),
+        "list": table["list"].tolist(),
+        "cellType": table["cell_type"].tolist(),
+        "runnerUp": table["runner_up"].tolist(),
+        "logQ": logarithms(table["q_value"].to_numpy(np.float64)),
+        "markers": [text.split(";") if text else [] for text in table["markers"]],
     }

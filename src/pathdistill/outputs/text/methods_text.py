@@ -8,17 +8,19 @@ from pathdistill.results.tables import ResultTables
 from pathdistill.wording import count, series
 
 EDITED = "The authors renamed, merged or dropped some concepts."
+CAUSELESS_KINDS = ("screen", "markers")
 _DISTILLER = "Doderer et al. 2012, BMC Genomics 13(Suppl 6):S18"
 _NETPEA = "Liu and Ruan 2013, IEEE BIBM, 218"
 _CAMERA = "Wu and Smyth 2012, Nucleic Acids Res 40:e133"
 _FDR = "Benjamini and Hochberg 1995, J R Stat Soc B 57:289"
 _GSEA = "Subramanian et al. 2005, PNAS 102:15545"
+_LIMMA = "Smyth 2004, Stat Appl Genet Mol Biol 3:3"
+_SSGSEA = "Barbie et al. 2009, Nature 462:108"
 _GSEAPY = "Fang et al. 2023, Bioinformatics 39:btac757"
 
 
 def methods_paragraph(result: ResultTables) -> str:
     record, options = result.record, result.record["options"]
-    concepts = _concepts(result, options["method"], options["clusters"])
     sentences = [f"Pathway analysis was done with pathdistill {record['version']}."]
     if tool := record.get("tool"):
         sentences = [
@@ -27,18 +29,54 @@ def methods_paragraph(result: ResultTables) -> str:
         ]
     else:
         sentences += [_identifiers(record), _collections(record)]
+    if result.differential is not None:
+        sentences.append(
+            f"Each gene was compared between the groups by a moderated t-test ({_LIMMA})."
+        )
     if record["background"]:
         sentences += [_lists(record), _over_representation(record), _network(record)]
     if record["rank"]:
         sentences.append(_rank(record))
-    if causes := record["causes"]:
-        cited = f" ({'; '.join(causes['citations'])})" if causes["citations"] else ""
-        sentences.append(
-            f"Causes were inferred from {causes['title']}{cited}, by how well "
-            "each one's signed targets fit the changes."
-        )
-    sentences += [concepts, EDITED * (options["method"] in record["edited"])]
+    sentences += [_causes(result), _cell_types(result), _sample_scores(result)]
+    if result.summary is not None:
+        sentences.append(_concepts(result, options["method"], options["clusters"]))
+    sentences.append(EDITED * (options["method"] in record["edited"]))
     return " ".join(filter(None, sentences))
+
+
+def _footprints(record: dict[str, Any]) -> str:
+    title, citations = record["causes"]["title"], record["causes"]["citations"]
+    return f"{title} ({'; '.join(citations)})" if citations else title
+
+
+def _causes(result: ResultTables) -> str:
+    """A screen or markers are given no cause, so none was looked for."""
+    if result.causes is None or result.causes.empty or not result.record["causes"]:
+        return ""
+    kinds = {each["kind"] for each in result.record["lists"]}
+    if kinds <= set(CAUSELESS_KINDS) and not result.causes["called"].any():
+        return ""
+    return (
+        f"Causes were inferred from {_footprints(result.record)}, by how well each one's signed "
+        "targets fit the changes."
+    )
+
+
+def _cell_types(result: ResultTables) -> str:
+    if result.cell_types is None:
+        return ""
+    return (
+        "Each list of markers was given the cell type whose markers fit it best, with close "
+        "relatives told apart by the genes in which they differ."
+    )
+
+
+def _sample_scores(result: ResultTables) -> str:
+    if result.sample_scores is None:
+        return ""
+    record, samples = result.record, count(result.sample_scores.shape[1] - 2, "sample")
+    causes = f", and so were the causes of {_footprints(record)}" if record["causes"] else ""
+    return f"Pathways were scored in each of {samples} by single-sample GSEA ({_SSGSEA}){causes}."
 
 
 def _cited(record: dict[str, Any], kind: str) -> list[str]:
@@ -75,8 +113,12 @@ def _collections(record: dict[str, Any]) -> str:
     sources = series(_cited(record, "pathways") + _own(record, "gmt", "custom gene sets"))
     return (
         f"Pathways came from {sources}; the {record['pathways']['tested']:,} with {sizes} genes in "
-        "the background were tested."
+        + ("the matrix were used." if _has_only_samples(record) else "the background were tested.")
     )
+
+
+def _has_only_samples(record: dict[str, Any]) -> bool:
+    return not record["background"] and not record["rank"]
 
 
 def _lists(record: dict[str, Any]) -> str:
@@ -123,6 +165,8 @@ def _concepts(result: ResultTables, method: str, clusters: int | None) -> str:
             "none. Each concept was named after the term that describes its genes best, and is "
             "given with that term's q-value."
         )
+        if result.rank is not None or result.network is not None:
+            how += " What the other tests found joined these concepts, or else made further ones."
     elif method == "enrichment":
         how = (
             "Significant pathways were grouped into concepts by enrichment consolidation "
