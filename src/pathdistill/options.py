@@ -141,7 +141,7 @@ class _Network(TypedDict, total=False):
 class _Regulons(TypedDict, total=False):
     regulons: Annotated[FileOrData | None, Option(
         "causes", "Regulons", "Signed, weighted targets in place of the built-in causes: an "
-        "installed name, or a file.", metavar="NAME|FILE")]
+        "installed name, or a file.", unset="the built-in causes", metavar="NAME|FILE")]
 
 
 class _Rows(TypedDict, total=False):

@@ -317,8 +317,8 @@ def test_no_passing_row_is_not_blamed_on_the_identifiers(small):
     choose(small, "genes", "flat.csv", passing(30, 0).to_csv(index=False))
     menu(small, "flat", "p_column").wait_for()
     text = small.inner_text("#reading")
-    assert "None of its rows passes" in text
-    assert "recognised" not in text and "pathdistill rank" not in text
+    assert "No row passes" in small.inner_text("#reading .notice")
+    assert "left out" not in text and "recognised" not in text and "pathdistill rank" not in text
     small.get_by_role("button", name="Only the whole-table test").click()
     assert small.evaluate("document.activeElement.name") == "analyses"
 

@@ -72,9 +72,7 @@ def _of_lists(experiment: Experiment) -> Preview:
     def facts(each: GeneList) -> dict[str, Any]:
         genes = len(each.genes & context.background_of(each))
         problem = outcomes.problems["enrichment"].get(each.name, "")
-        if not (each.entries or each.problem):
-            problem = "None of its rows passes."
-        elif not (genes or problem):
+        if each.entries and not (genes or problem):
             problem = "It has no gene that is recognised and in the background."
         own = {key: getattr(each, key) for key in ("name", "origin", "direction", "contrast")}
         return own | {"genes": genes, "problem": problem}

@@ -105,15 +105,19 @@ def _releases() -> list[Release]:
 
 
 def _sources(kind: str) -> list[dict[str, Any]]:
-    """One name serves every organism. The facts are those of the human data, if there is any."""
+    """One name serves every organism. The first facts are those of the human data, if any."""
+
+    def facts(release: Release) -> dict[str, Any]:
+        return {key: getattr(release, key) for key in ("title", "date", "size", "opt_in")}
+
     by_source: dict[str, list[Release]] = {}
     for release in sorted(_releases(), key=lambda each: each.name != each.source):
         if release.kind == kind:
             by_source.setdefault(release.source, []).append(release)
     return [
         {"name": source, "species": [each.species for each in releases]}
-        | {"default_for": [each.species for each in releases if not each.opt_in]}
-        | {key: getattr(releases[0], key) for key in ("title", "date", "size", "opt_in")}
+        | facts(releases[0])
+        | {"releases": list(map(facts, releases))}
         for source, releases in by_source.items()
     ]
 

@@ -211,6 +211,7 @@ class Reading(BaseModel):
     lists: int
     counts: dict[str, int] = Field(description="Entries by status.")
     notes: list[str]
+    cautions: list[str] = Field(description="Those of the notes that change the result.")
     entries: list[dict[str, str]] = Field(description="Rows of the `genes` table.")
     gene_lists: list[dict[str, Any]] = Field(
         description="Each list's name and size, and any `problem` that leaves it out."

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from pathdistill.api.preview import Preview, preview
-from pathdistill.errors import InputError
+from pathdistill.errors import Caution, InputError
 from pathdistill.inputs import places
 from pathdistill.inputs.files.grid import text_grid
 from pathdistill.inputs.files.sources import load
@@ -47,6 +47,7 @@ def read(request: Analysis, only_unmatched: bool, only_changed: bool) -> Reading
         lists=len(found.lists),
         counts=table["status"].value_counts().to_dict(),
         notes=found.notes,
+        cautions=[note for note in found.notes if isinstance(note, Caution)],
         entries=rows.to_dict("records"),
         gene_lists=list(found.lists),
         tables=[each._asdict() for each in found.tables],

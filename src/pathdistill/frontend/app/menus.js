@@ -1,14 +1,15 @@
 // The menus that say how to read each file. What they choose belongs to that file, and goes with it.
 
-import { distinct } from "../model/collections.js";
+import { distinct, sortedBy } from "../model/collections.js";
 import { el, menu, tick } from "../widgets/dom.js";
 
 const MOST_UNFOLDED = 2;
+const LAST = ["group_column", "format", "sheet", "whole"];
 
 export function fileMenus(files, form) {
   return files.map((file, index) => {
     const settings = form.described.optionsAt(index);
-    const controls = form.options
+    const controls = sortedBy(form.options, ({ name }) => LAST.indexOf(name))
       .filter(({ name, by_file }) => by_file && (file.options?.includes(name) ?? true))
       .map((option) => control(option, file, index, form))
       .filter(Boolean);

@@ -66,7 +66,8 @@ const wholeTableView = ({ files }, form) => [
   fileMenus(files, form),
 ];
 
-function readingView({ summary, counts, notes, entries, gene_lists: lists, files, places }, form) {
+function readingView(reading, form) {
+  const { summary, counts, notes, cautions, entries, gene_lists: lists, files, places } = reading;
   const total = counted(sum(Object.values(counts)), "entry", "entries");
   const [usable, leftOut] = [
     lists.filter(({ problem }) => !problem),
@@ -79,7 +80,7 @@ function readingView({ summary, counts, notes, entries, gene_lists: lists, files
   return [
     el(
       "p",
-      lists.length > 1
+      lists.length > 1 && usable.length > 0
         ? `${total} in ${counted(usable.length, "list")}: ${sizes.join(", ")}`
         : form.explained(summary || total),
     ),
@@ -87,8 +88,9 @@ function readingView({ summary, counts, notes, entries, gene_lists: lists, files
     leftOut.map(({ name, problem }) =>
       notice(el("strong", `${name} will be left out. `), form.explained(problem, name)),
     ),
+    cautions.map((note) => notice(form.explained(note))),
     fileMenus(files, form),
-    notesList(notes.map((note) => form.explained(note))),
+    notesList(notes.filter((note) => !cautions.includes(note)).map((note) => form.explained(note))),
     unmatched.length > 0 && mendingList(unmatched, places, form),
     translated.length > 0 && translations(translated),
   ];

@@ -40,12 +40,13 @@ export class Sources {
   }
 
   #show() {
-    for (const { name, box, remark, size, date, species, default_for } of this.sources) {
+    for (const { name, box, remark, species, releases } of this.sources) {
+      const own = releases[species.indexOf(this.#species)];
       // As on the command line, own sets are used alone unless collections are chosen too.
-      const isDefault = default_for.includes(this.#species) && this.ownSets.isEmpty;
+      const isDefault = own?.opt_in === false && this.ownSets.isEmpty;
       box.checked = this.#changes[name] ?? isDefault;
-      const facts = `${withCommas(size)} · ${date.slice(0, 7)}`;
-      fill(remark, species.includes(this.#species) ? facts : `${species.join(", ")} only`);
+      const facts = own && `${withCommas(own.size)} · ${own.date.slice(0, 7)}`;
+      fill(remark, facts ?? `${species.join(", ")} only`);
     }
   }
 
