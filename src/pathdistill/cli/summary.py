@@ -1,4 +1,4 @@
-"""What `run` prints: one screen on what was read, and what was found."""
+"""What `run` prints: one screen on what was found, and then how the input was read."""
 
 import re
 from pathlib import Path
@@ -25,14 +25,13 @@ _NAMES = re.compile(r"[^:]*\([\d,]+\): ")
 
 def print_summary(result: ResultTables, folder: Path) -> None:
     record, screen = result.record, console()
-    parts = [*_input(record), *_notes(record["notes"])]
     if result.summary is None:
-        parts += _samples(result)
+        parts = _samples(result)
     elif len({each["origin"] for each in record["lists"]}) > 1:
-        parts += [*_causes_by_origin(result), *_cell_types(result), *_comparison(result)]
+        parts = [*_causes_by_origin(result), *_cell_types(result), *_comparison(result)]
     else:
-        parts += [*_causes(result), *_cell_types(result), *_lists(result), *_tests(result)]
-    for part in [*parts, ""]:
+        parts = [*_causes(result), *_cell_types(result), *_lists(result), *_tests(result)]
+    for part in [*parts, "", *_input(record), *_notes(record["notes"]), ""]:
         screen.print(part)
     screen.print(_line("Report", f"{folder / 'report.html'} (the tables are beside it)"))
 

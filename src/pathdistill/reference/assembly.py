@@ -36,7 +36,7 @@ def pooled(sources: Sequence[SourceSets], finder: MemberFinder) -> tuple[pa.Tabl
 
 def gene_sets(source: SourceSets, finder: MemberFinder) -> Sets:
     genes = finder.find(source.members, source.source)
-    owners = np.repeat(np.repeat(np.arange(len(source.sizes)), source.sizes), genes.sizes)
+    owners = np.repeat(np.arange(len(source.sizes)), np.diff(genes.starts[offsets(source.sizes)]))
     return distinct_pairs(owners, genes.members, (len(source.sizes), genes.width))
 
 

@@ -35,6 +35,8 @@ class MemberFinder:
     def find(self, members: Members, origin: str) -> Sets:
         if members.species == self._genes.species.name and self.symbols is self._genes.symbols:
             rows = self._genes.rows_of(members.values)
+            if rows.min(initial=0) >= 0:
+                return Sets(np.arange(len(rows) + 1), rows, len(self.symbols))
             return Sets(offsets(rows >= 0), rows[rows >= 0], len(self.symbols))
         encoded = members.values.dictionary_encode()
         if members.species:

@@ -32,6 +32,7 @@ _SCHEMA = pa.schema(
         *((kind, pa.list_(pa.string())) for kind in IDENTIFIER_KINDS),
     ]
 )
+_DENSE_NUMBERS = 10**6
 _SHAPES = re.compile(
     r"(?P<ncbi>\d+)|(?P<id>(?:HGNC|MGI):\d+)|(?P<ensembl>ENS[A-Z]{0,6}G\d{11})"
     r"|(?P<transcript>ENS[A-Z]{0,6}[TP]\d{11})|(?P<refseq>[NX][MRPGC]_\d+|[YW]P_\d+)"
@@ -108,8 +109,17 @@ class GeneTable:
 
     def rows_of(self, numbers: pa.Array | pa.ChunkedArray) -> NDArray[np.intp]:
         """The row of each gene's number, or -1 where this release does not have the gene."""
+        if len(numbers) > len(self.numbers) and self.numbers.max() < _DENSE_NUMBERS:
+            return self._by_number.take(np.asarray(numbers), mode="clip") - 1
         rows = pc.index_in(numbers, pa.array(self.numbers)).fill_null(-1)
         return np.asarray(rows, dtype=np.intp)
+
+    @cached_property
+    def _by_number(self) -> NDArray[np.intp]:
+        """Each row plus 1, which is faster to look up than a hash table. The last is no gene's."""
+        rows = np.zeros(self.numbers.max() + 2, np.intp)
+        rows[self.numbers] = np.arange(1, len(self.numbers) + 1)
+        return rows
 
     @cached_property
     def row_of(self) -> dict[str, int]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cached_property
 
 from pathdistill.inputs.query import Match
 from pathdistill.store.genes import GeneTable
@@ -54,11 +55,15 @@ class OwnGenes:
         # A gene that was called MLL until MLL2 was found is still meant by MLL. NCBI, unlike HGNC,
         # files such former symbols with the aliases.
         if kind == "previous" or self._table.species != HUMAN:
-            first = self._called(f"{name}1")
+            first = set(self._called(f"{name}1"))
             if not first or not first.isdisjoint(own) or len(members.difference(own)) < 2:
                 return set()
         return members if len(members) > 1 else set()
 
-    def _called(self, name: str) -> set[int]:
-        found = (self._table.index(kind).get(name) for kind in NAME_KINDS)
-        return set(next(filter(None, found), ()))
+    def _called(self, name: str) -> tuple[int, ...]:
+        symbols, previous, aliases = self._names
+        return symbols.get(name) or previous.get(name) or aliases.get(name) or ()
+
+    @cached_property
+    def _names(self) -> list[dict[str, tuple[int, ...]]]:
+        return list(map(self._table.index, NAME_KINDS))

@@ -73,8 +73,7 @@ _WORDS: tuple[tuple[Role, str], ...] = (
     ("verdict", f"{_TEST}(is)?(sig|signif|significant|significance|deg?|hit)"),
     ("direction", "direction|regulat(ion|ed)|updown|change|sign|diffexpressed|trend|status"),
 )
-_PATTERNS = [(role, re.compile(pattern)) for role, pattern in _WORDS]
-_ANY = re.compile("|".join(pattern for _, pattern in _WORDS))
+_ANY = "|".join(pattern for _, pattern in _WORDS)  # compiled on first use, which takes a while
 # Samples and annotations are called these too, so they count only alone or with like columns.
 _WEAK = re.compile(
     r"[pqtzb]|prob.*|ppde|bh|holm|ttest|anova|wald|ratio|diff(erence)?|beta|coef.*|estimate|effect|stat|scores?"
@@ -147,9 +146,9 @@ def _meaning(words: str, tool: Format) -> tuple[Role, int] | None:
     for role in get_args(Role):
         if words in (declared := getattr(tool, role, "").split("|")) and words:
             return role, declared.index(words) - len(declared)
-    if not _ANY.fullmatch(words):
+    if not re.fullmatch(_ANY, words):
         return None
-    return next((role, rank) for rank, (role, p) in enumerate(_PATTERNS) if p.fullmatch(words))
+    return next((role, rank) for rank, (role, p) in enumerate(_WORDS) if re.fullmatch(p, words))
 
 
 def is_heading(text: str) -> bool:
