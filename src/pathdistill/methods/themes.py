@@ -41,7 +41,7 @@ class Findings(NamedTuple):
             for values in (free.astype(np.float64), np.where(free, self.weights, 0))
         )
         trace = _TRACE * self.strengths * _sums(self.genes, free) / self.genes.sizes
-        return np.round(np.maximum((plain + weighed) / 2, trace), 9)
+        return np.maximum((plain + weighed) / 2, trace).round(9)
 
 
 def surprise(count: Floats | Ints, chance: Floats) -> Floats:
