@@ -28,7 +28,9 @@ def on_screen(page):
         for place in range(page.locator("details.concept").count()):
             concept = open_concept(page, place)
             genes = concept.locator(".disclosed > p > .genes").first.inner_text().split()
-            number, title = (concept.locator(f"summary {s}").inner_text() for s in (".badge", "strong"))
+            number, title = (
+                concept.locator(f"summary {s}").inner_text() for s in (".badge", "strong")
+            )
             concepts.append((name, int(number), title, genes))
     return concepts
 
@@ -45,7 +47,10 @@ def test_the_screen_the_workbook_the_gmt_and_the_report_agree(page, client, tmp_
     page.wait_for_selector("#sources input")
     page.evaluate("document.querySelectorAll('form details').forEach((each) => each.open = true)")
     files = {f"{name}.txt": "\n".join(genes).encode() for name, genes in LISTS.items()}
-    for field, given in {"genes": files, "gmt": {"sets.gmt": samples.gmt(samples.SETS).data}}.items():
+    for field, given in {
+        "genes": files,
+        "gmt": {"sets.gmt": samples.gmt(samples.SETS).data},
+    }.items():
         chosen = [{"name": n, "mimeType": "text/plain", "buffer": b} for n, b in given.items()]
         page.set_input_files(f"[data-files={field}] input[type=file]", chosen)
     page.fill("#background", "\n".join(samples.BACKGROUND))
@@ -61,7 +66,14 @@ def test_the_screen_the_workbook_the_gmt_and_the_report_agree(page, client, tmp_
     choose_list(page, "lung")
     rename_concept(page, 0, "In the lung")
     shown, shared = on_screen(page), shared_on_screen(page)
-    assert [(n, len(genes)) for _, n, _, genes in shown] == [(1, 8), (2, 16), (4, 8), (1, 8), (2, 8), (3, 8)]
+    assert [(n, len(genes)) for _, n, _, genes in shown] == [
+        (1, 8),
+        (2, 16),
+        (4, 8),
+        (1, 8),
+        (2, 8),
+        (3, 8),
+    ]
     assert {"In the liver", "In the lung"} < set(shared)
 
     book = openpyxl.load_workbook(io.BytesIO(download(page, "results.xlsx")))

@@ -18,24 +18,21 @@ def interactions(groups: Sets, network: Sets) -> Ints:
 def null_counts(network: Sets, candidates: int, longest: int) -> NDArray[np.int32]:
     """Row k holds the number of edges among k random genes, for each seeded draw.
 
-    The first `len(network)` candidates are the network's nodes; the rest have no edges. The first
-    k genes of a random draw are a random draw too, so one pass serves every size up to `longest`.
+    The first `len(network)` candidates are the network's nodes; the rest have no edges. One
+    shuffle is cut into as many draws as fit. The first k genes of a draw are a random draw too, so
+    one pass over the edges serves every size up to `longest`.
     """
     once = network.members > network.owners
-    edges = Sets.from_pairs(network.owners[once], network.members[once], (candidates, candidates))
-    rng = np.random.default_rng(_SEED)
-    counts = np.zeros((DRAWS, longest + 1), dtype=np.int32)
-    places = np.arange(1, longest + 1)
-    for row in counts:
-        drawn = rng.choice(candidates, longest, replace=False)
-        place = np.zeros(candidates, dtype=np.intp)
-        place[drawn] = places
-        leaving = edges.take(drawn)
-        other_end = place[leaving.members]
-        inside = np.flatnonzero(other_end)
-        own_end = np.searchsorted(leaving.starts, inside, side="right")
-        row += np.bincount(np.maximum(own_end, other_end[inside]), minlength=longest + 1)
-    return np.cumsum(counts, axis=1, out=counts).T
+    a, b = network.owners[once], network.members[once]
+    rng, at_once = np.random.default_rng(_SEED), min(candidates // longest, DRAWS)
+    counts = []
+    for _ in range(0, DRAWS, at_once):
+        draw, place = np.divmod(rng.permutation(candidates).astype(np.int32), longest)
+        inside = np.flatnonzero(draw.take(a) == draw.take(b))
+        cells = draw[a[inside]] * (longest + 1) + np.maximum(place[a[inside]], place[b[inside]]) + 1
+        size = at_once * (longest + 1)
+        counts.append(np.bincount(cells, minlength=size)[:size].reshape(at_once, -1))
+    return np.cumsum(np.vstack(counts)[:DRAWS], axis=1, dtype=np.int32).T
 
 
 def p_values(observed: Ints, sizes: Ints, null: NDArray[np.int32]) -> Floats:

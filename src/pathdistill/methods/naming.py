@@ -1,10 +1,11 @@
 """Scores the terms that may name a cluster of genes."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 import numpy as np
 
-from pathdistill.methods.arrays import Floats, Mask, Sets
+from pathdistill.methods.arrays import Floats, Mask
 from pathdistill.methods.words import words_of
 
 # The votes of one source for a word add up by this norm. So a dozen near copies of a pathway, or a
@@ -29,8 +30,8 @@ def name_scores(
     """
     numbers: dict[str, int] = {}
     rows = [[numbers.setdefault(word, len(numbers)) for word in words_of(name)] for name in names]
-    words = Sets.of([np.array(row, np.intp) for row in rows], len(numbers))
-    term, word, fit = words.owners, words.members, fit / fit.max()
+    term = np.repeat(np.arange(len(rows)), list(map(len, rows)))
+    word, fit = np.fromiter(chain.from_iterable(rows), np.intp), fit / fit.max()
     source = np.unique(sources, return_inverse=True)[1][term]
     powers = np.zeros((source.max() + 1, len(numbers)))
     np.add.at(powers, (source, word), fit[term] ** NORM)

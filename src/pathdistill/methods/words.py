@@ -4,16 +4,18 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 _WORD = re.compile(r"[^\W_]+")
 _KAPPA = re.compile("kappa ?|κ")  # NF-kB has three spellings
 _STEM = 6  # letters: enough to tell translation from transcription, but not from translational
 
 
-def words_of(name: str) -> list[str]:
+@lru_cache(2**15)
+def words_of(name: str) -> tuple[str, ...]:
     """Their stems, each once."""
     words = _WORD.findall(_KAPPA.sub("k", name.lower()))
-    return list(dict.fromkeys(map(_stem, words))) or [name]
+    return tuple(dict.fromkeys(map(_stem, words))) or (name,)
 
 
 def _stem(word: str) -> str:

@@ -20,6 +20,9 @@ FORMAT_VERSION = 3
 
 _INDEX = "index.json"
 _ROWS_AT_ONCE = 100_000
+# Related pathways repeat each other's genes, which only a long page lets zstd see.
+_PARQUET = {"compression": "zstd", "compression_level": 3, "data_page_size": 2**24}
+_PARQUET |= {"use_dictionary": False, "write_statistics": False}
 
 
 def write_archive(found: ResultTables, path: Path) -> None:
@@ -31,9 +34,7 @@ def write_archive(found: ResultTables, path: Path) -> None:
         for name, table in tables.items():
             with archive.open(zipfile.ZipInfo(f"{name}.parquet"), "w", force_zip64=True) as file:
                 rows = to_arrow(table)
-                pq.write_table(
-                    rows, file, _ROWS_AT_ONCE, compression="zstd", write_statistics=False
-                )
+                pq.write_table(rows, file, _ROWS_AT_ONCE, **_PARQUET)
 
 
 def read_archive(path: Path) -> ResultTables:

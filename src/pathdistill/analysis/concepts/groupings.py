@@ -20,7 +20,7 @@ from pathdistill.methods.significance import p_values
 def grouped(
     context: Context, method: str, enrichment: Enrichment, evidence: Evidence, strengths: pd.Series
 ) -> list[Concept]:
-    genes, size = enrichment.foreground
+    genes = enrichment.foreground.genes
     names = context.atlas.names.take(genes)
     if method == "themes":
         concepts = overlap_concepts(
@@ -36,7 +36,7 @@ def grouped(
         ] or concepts
     if not concepts or not (network := context.atlas.network):
         return concepts
-    draws = enrichment.universe.random_interactions(size)
+    draws = enrichment.universe.random_interactions(max(len(each.genes) for each in concepts))
     return with_connectivity(concepts, names, network.among(genes), draws)
 
 

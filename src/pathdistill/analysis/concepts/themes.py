@@ -45,7 +45,9 @@ def overlap_concepts(
     if not len(hits):
         return []
     genes, names = split_genes(hits["genes"])
-    ranks = strengths.rank(ascending=False, na_option="bottom")[names.to_pylist()].to_numpy()
+    ranked = strengths.rank(ascending=False, na_option="bottom")
+    places = pc.index_in(names, pa.array(ranked.index.tolist(), names.type)).to_numpy()
+    ranks = ranked.to_numpy()[places]
     findings = themes.Findings.of(genes, _strengths(hits), themes.gene_weights(ranks), margin)
     may_name = _may_name(hits)
     best = findings.evidence()[may_name].max(initial=0)

@@ -177,9 +177,9 @@ class Universe:
         members = self.network_members
         return self._outsiders.get(null, lambda: null.outsiders(members))
 
-    def random_interactions(self, list_size: int) -> NDArray[np.int32]:
-        """The connectivity test's draws. Lists of about the same length share them."""
-        longest = min(1 << max(list_size - 1, 63).bit_length(), self.size)
+    def random_interactions(self, largest: int) -> NDArray[np.int32]:
+        """The connectivity test's draws. Concepts of about the same size share them."""
+        longest = min(1 << max(largest - 1, 127).bit_length(), self.size)
         network = self.atlas.require_network()
         return self._draws.get(
             longest, lambda: connectivity.null_counts(network.among(self.genes), self.size, longest)

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pathdistill.analysis.columns import joined, significant_rows, split_genes, to_arrow
+from pathdistill.analysis.columns import joined, rows_where, significant_rows, split_genes, to_arrow
 from pathdistill.methods.arrays import distinct_pairs
 from pathdistill.outputs.file_names import numbered_labels
 from pathdistill.results.by_list import ByList
@@ -30,12 +30,18 @@ def exports(tables: ResultTables) -> dict[str, Callable[[], str]]:
     files["concepts.gmt"] = partial(_concepts_gmt, tables.summary)
     if tables.clusters is not None:
         files["clusters.gmt"] = partial(_clusters_gmt, tables)
-    ids = cache(partial(_map_ids, tables.pathways))
-    files["enrichmentmap/pathways.gmt"] = partial(_pathways_gmt, tables.pathways, ids)
-    for test, test_name in _TEST_NAMES.items():
-        if (table := getattr(tables, test)) is None:
-            continue
-        hits = ByList(significant_rows(table))
+    found = {
+        test: significant_rows(table)
+        for test in _TEST_NAMES
+        if (table := getattr(tables, test)) is not None
+    }
+    # EnrichmentMap draws only the pathways that some result names.
+    named = pd.concat(each["pathway_id"] for each in found.values())
+    pathways = rows_where(tables.pathways, tables.pathways["pathway_id"].isin(named.unique()))
+    ids = cache(partial(_map_ids, pathways))
+    files["enrichmentmap/pathways.gmt"] = partial(_pathways_gmt, pathways, ids)
+    for test, rows in found.items():
+        table, test_name, hits = getattr(tables, test), _TEST_NAMES[test], ByList(rows)
         tested = set(table["list"].unique()) if "list" in table else None
         # A whole table is tested once for all the lists that came from it.
         key = "origin" if test == "rank" else "name"

@@ -11,7 +11,7 @@ from pathdistill.outputs.files.tables import MAIN_TABLES, main_tables
 from pathdistill.outputs.text.methods_text import methods_paragraph
 from pathdistill.results.tables import ResultTables
 
-# Above this, a sheet of tests keeps only the rows with p <= 0.05 or a significant result.
+# With more tests than this in all, their sheets keep only the rows with p <= 0.05 or a significant result.
 MOST_TESTS_IN_FULL = 25_000
 _TESTS = ("enrichment", "network", "rank")
 _WIDTHS = {
@@ -24,8 +24,10 @@ _WIDTHS = {
 
 def write_workbook(tables: ResultTables, path: Path) -> None:
     sheets, about = [], []
-    for name, table in main_tables(tables).items():
-        rows, remark = _fitting(name, table)
+    given = main_tables(tables)
+    tests = sum(len(given[name]) for name in _TESTS if name in given)
+    for name, table in given.items():
+        rows, remark = _fitting(name, table, name in _TESTS and tests > MOST_TESTS_IN_FULL)
         widths = [_WIDTHS.get(column, max(len(column) + 4, 10)) for column in rows]
         sheets.append(xlsx.Sheet(name, to_arrow(rows), widths, [_format(rows[c]) for c in rows]))
         about.append((name, f"{MAIN_TABLES[name]}.{remark}"))
@@ -37,9 +39,9 @@ def write_workbook(tables: ResultTables, path: Path) -> None:
     xlsx.write_xlsx(sheets, path)
 
 
-def _fitting(name: str, table: pd.DataFrame) -> tuple[pd.DataFrame, str]:
+def _fitting(name: str, table: pd.DataFrame, only_hits: bool) -> tuple[pd.DataFrame, str]:
     rows, limits = table, []
-    if name in _TESTS and len(rows) > MOST_TESTS_IN_FULL:
+    if only_hits:
         rows = rows_where(rows, rows["significant"] | (rows["p_value"] <= 0.05))
         limits.append("the rows that are significant or have p ≤ 0.05")
     if len(rows) > xlsx.MOST_ROWS:
