@@ -72,6 +72,7 @@ def _measure(reader: str, path: Path) -> tuple[float, float, bool]:
     readers: dict[str, Callable[[], object]] = {
         "query": lambda: read_query(path, None, ReadOptions(), matcher),
         "pairs": lambda: read_pairs(path),
+        "terms": lambda: pathdistill.distill(path).save(path.with_suffix("")),
         "pandas": lambda: pd.read_table(path),
     }
     memory, start, refused = _peak_megabytes(), time.process_time(), False
@@ -131,6 +132,21 @@ def _real_tables(folder: Path) -> None:
         rows.append((Path(name).name, f"{len(pd.read_csv(path)):,}", f"{peer * 1e3:.0f}", *ratios))
     stages = ("To columns of numbers", "To matched lists and a ranking", "The same, ids unseen")
     print_table(("Table", "Rows", "read_csv, ms", *stages), rows, "Times pandas.read_csv:")
+
+
+def _many_terms(folder: Path, rows: int = 50_000) -> None:
+    """The built-in sets, over and over, as one list's significant terms."""
+    atlas, random = pathdistill.load_reference().load().atlas, np.random.default_rng(0)
+    symbols, names = np.array(atlas.symbols), atlas.labels["name"].to_pylist()
+    listed, sets = random.random(len(symbols)) < 0.3, np.arange(rows) % len(names)
+    members = (atlas.pathways[each][:500] for each in sets)
+    genes = ["/".join(symbols[own[listed[own]]]) or symbols[own[0]] for own in members]
+    table = {"ID": [f"T{row}" for row in range(rows)], "Description": np.array(names)[sets]}
+    table |= {"p.adjust": 10 ** -(2 + random.exponential(3, rows)), "geneID": genes}
+    pd.DataFrame(table).to_csv(path := folder / "terms.csv", index=False)
+    seconds, memory, refused = _apart("terms", path)
+    assert not refused
+    print(f"\nDistilling {rows:,} terms and saving: {seconds:.0f} CPU s, {memory:.0f} MB added.")
 
 
 def _refusals(folder: Path) -> None:
@@ -233,6 +249,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         _real_tables(Path(folder))
         _growth(Path(folder))
+        _many_terms(Path(folder))
         _refusals(Path(folder))
     print()
     _strong_experiments()

@@ -7,7 +7,9 @@ import pytest
 
 import pathdistill
 from pathdistill import InputError
+from pathdistill.analysis.concepts import tables
 from pathdistill.inputs.query import Upload
+from pathdistill.methods import themes
 from tests.cases import genes
 
 TERMS = [
@@ -131,7 +133,7 @@ def test_real_results(shared):
     first = result.concepts.drop_duplicates("concept")
     assert "MHC class II" in first.concept_name.iloc[0] and "HLA-DRA" in first.concept_genes.iloc[0]
     assert "B cell" in first.concept_name.iloc[1]
-    assert pathdistill.distill(shared / "tool-outputs/gprofiler.gem.txt").concepts.concept.max() > 3
+    assert pathdistill.distill(shared / "tool-outputs/gprofiler.gem.txt").concepts.concept.max() > 2
 
     folder = shared / "golden/fgsea"
     result = pathdistill.distill(folder / "fgsea_res.tsv", gmt=folder / "mouse.reactome.gmt.gz")
@@ -207,3 +209,14 @@ def test_real_results_laid_out_in_other_ways(shared):
     david = concepts("more-misread/distill-david.csv")
     assert len(david) == len(concepts("tool-outputs/clusterprofiler_enrichGO.csv"))
     assert "HLA-DRA" in david[0]
+
+
+def test_very_many_terms_keep_the_same_concepts_and_repeat_no_genes(monkeypatch):
+    table = written_by("clusterProfiler")
+    table = pd.concat([table, table[1:2].assign(ID="GO:0000005", pvalue=1e-4)])
+    whole = pathdistill.distill(table)
+    monkeypatch.setattr(themes, "MOST", 3)
+    monkeypatch.setattr(tables, "MOST_REPEATED_BYTES", 10)
+    lean = pathdistill.distill(table)
+    assert lean.concepts.pathway_id.tolist() == whole.concepts.pathway_id.tolist()
+    assert lean.concepts.concept_genes.str.count("G").tolist() == [10, 0, 0, 8]

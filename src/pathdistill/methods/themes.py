@@ -13,6 +13,7 @@ from pathdistill.methods.arrays import Floats, Ints, Mask, Sets
 ALIKE = 0.3  # the cosine from which a gene joins a cluster, and two clusters are one
 TWIN = 0.25  # a finding with so much of its weight in an earlier one's genes is its twin
 FEW = 6  # with more clusters than fit on a slide, they need be less alike to be one
+MOST = 3000  # findings shape the clusters, since the work grows with the square of their number
 _TRACE = 1e-3  # a finding keeps this part of its strength, so that the weakest have an order too
 
 
@@ -63,6 +64,10 @@ def find_clusters(findings: Findings, bar: float, may_lead: Mask, taken: Mask) -
     those genes, until none reaches the bar. A twin starts no cluster, and gives the genes that no
     other claims to the cluster that it resembles.
     """
+    if len(findings.genes) > MOST:
+        best = np.sort(np.lexsort((-findings.evidence(), ~may_lead))[:MOST])
+        kept = findings.genes.take(best), findings.strengths[best], findings.chance[best]
+        findings, may_lead = Findings(*kept, findings.weights), may_lead[best]
     genes, whole = findings.genes, findings.evidence()
     profiles = genes.transposed.matrix()
     profiles.data = whole[profiles.indices]
@@ -102,13 +107,18 @@ def find_clusters(findings: Findings, bar: float, may_lead: Mask, taken: Mask) -
     for own, home in reversed(twins):
         homes[own[free[own]]] = home
     clusters = [np.flatnonzero(homes == home) for home in np.unique(homes[homes >= 0])]
+    directions = np.array([centre(each) for each in clusters])
+    cosines = directions @ directions.T
     while len(clusters) > 1:
-        directions = np.array([centre(each) for each in clusters])
-        likeness = np.triu(np.round(directions @ directions.T, 9), 1)
+        likeness = np.triu(np.round(cosines, 9), 1)
         if likeness.max() < ALIKE * min(1, FEW / len(clusters)):
             break
         first, second = np.unravel_index(likeness.argmax(), likeness.shape)
         clusters[first] = np.union1d(clusters[first], clusters.pop(second))
+        directions[first] = centre(clusters[first])
+        cosines[first] = cosines[:, first] = directions @ directions[first]
+        directions = np.delete(directions, second, 0)
+        cosines = np.delete(np.delete(cosines, second, 0), second, 1)
     typical = (np.round(profiles[each] @ centre(each), 9) for each in clusters)
     ordered = [c[np.argsort(-t, kind="stable")] for c, t in zip(clusters, typical, strict=True)]
     return Sets.of(ordered, genes.width)

@@ -22,6 +22,7 @@ _OF_CONCEPT = [
 ]
 _ONLY_IN_ENRICHMENT = ["list_size", "background_size", "odds_ratio"]
 GROUPING_COLUMNS = ["concept", "representative", "pathway_id", "picked_p_value", *_OF_CONCEPT]
+MOST_REPEATED_BYTES = 50e6  # beyond this, only a concept's first row in `concepts` has its genes
 _WHOLE, _REAL = pa.int64(), pa.float64()
 SUMMARY = pa.schema(
     {
@@ -90,7 +91,14 @@ def overlap_rows(concepts: Sequence[Concept], evidence: Evidence) -> pa.Table:
     picked = np.array([each.picked_p for each in concepts])[owners]
     leads = pc.equal(rows["representative"], rows["pathway_id"]).to_numpy()
     rows = rows.append_column("picked_p_value", [np.where(leads, picked, np.nan)])
-    return _beside(rows, summary(concepts, evidence).select(_OF_CONCEPT).take(owners))
+    facts = summary(concepts, evidence).select(_OF_CONCEPT)
+    genes, is_first = facts["concept_genes"], np.diff(owners, prepend=-1) != 0
+    is_small = pc.binary_length(genes).to_numpy()[owners].sum() <= MOST_REPEATED_BYTES
+    genes = genes.take(pa.array(owners, mask=~(is_first | is_small))).fill_null("")
+    facts = facts.drop_columns("concept_genes").take(owners)
+    return _beside(
+        rows, facts.add_column(_OF_CONCEPT.index("concept_genes"), "concept_genes", genes)
+    )
 
 
 def grouping_rows(
