@@ -9,7 +9,7 @@ from typing import Any
 
 from pathdistill._version import __version__
 from pathdistill.analysis.run.private_paths import remembered_location
-from pathdistill.analysis.run.provenance import RECORD_FORMAT
+from pathdistill.analysis.run.record import FORMAT, InputRecord, Record
 from pathdistill.api.results import run
 from pathdistill.errors import InputError
 from pathdistill.progress import Progress, silent
@@ -32,8 +32,8 @@ def repeat(record: str | os.PathLike[str], *, progress: Progress = silent, **mov
     path = Path(record).expanduser()
     path = path / "run.json" if path.is_dir() else path
     try:
-        earlier = json.loads(path.read_bytes())
-        if earlier["format"] > RECORD_FORMAT:
+        earlier: Record = json.loads(path.read_bytes())
+        if earlier["format"] > FORMAT:
             raise InputError(f"{path} was written by a newer pathdistill. Upgrade to repeat it.")
         if earlier["format"] == 1:
             raise InputError(
@@ -72,17 +72,17 @@ def repeat(record: str | os.PathLike[str], *, progress: Progress = silent, **mov
     return replace(result, record=result.record | {"notes": [note, *result.record["notes"]]})
 
 
-def _named_inputs(record: dict[str, Any]) -> dict[str, str]:
+def _named_inputs(record: Record) -> dict[str, str]:
     """The background "genome" is no file."""
     by_name = any(each["role"] == "background" and not each["sha256"] for each in record["inputs"])
     return {"background": "genome"} if by_name else {}
 
 
-def _list_sizes(record: dict[str, Any]) -> list[int]:
+def _list_sizes(record: Record) -> list[int]:
     return sorted(each["entries"] for each in record["lists"] if each["entries"])
 
 
-def _inputs(record: dict[str, Any], moved: dict[str, Any], folder: Path) -> dict[str, Any]:
+def _inputs(record: Record, moved: dict[str, Any], folder: Path) -> dict[str, Any]:
     paths: dict[str, list[Path]] = {}
     for each in record["inputs"]:
         if each["role"] not in moved:
@@ -98,7 +98,7 @@ def _inputs(record: dict[str, Any], moved: dict[str, Any], folder: Path) -> dict
     return inputs
 
 
-def _find(recorded: dict[str, str], folder: Path) -> Path:
+def _find(recorded: InputRecord, folder: Path) -> Path:
     """The file where it was, or here, or near the record. One with the same content comes first."""
     name = Path(recorded["name"])
     nearby = [
@@ -120,5 +120,5 @@ def _sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _checksums(record: dict[str, Any]) -> set[tuple[str, str]]:
+def _checksums(record: Record) -> set[tuple[str, str]]:
     return {(each["role"], each["sha256"]) for each in record["inputs"] if each["sha256"]}

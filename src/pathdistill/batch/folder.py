@@ -20,7 +20,7 @@ from filelock import FileLock, Timeout
 
 from pathdistill._version import __version__
 from pathdistill.analysis.columns import to_frame
-from pathdistill.analysis.run.provenance import RECORD_FORMAT
+from pathdistill.analysis.run.record import FORMAT
 from pathdistill.errors import InputError, InputWarning
 from pathdistill.files import PARTIAL_SUFFIX, replacing
 
@@ -76,7 +76,7 @@ def read_manifest(folder: Path) -> dict[str, Any] | None:
     path = folder / _MANIFEST
     try:
         manifest = json.loads(path.read_bytes())
-        if manifest["format"] <= RECORD_FORMAT:
+        if manifest["format"] <= FORMAT:
             return manifest
     except OSError:
         return None

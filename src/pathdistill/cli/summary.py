@@ -1,6 +1,8 @@
 """What `run` prints: one screen on what was found, and then how the input was read."""
 
 import re
+from collections import Counter
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +12,7 @@ from rich.text import Text
 
 from pathdistill.analysis.columns import significant_rows
 from pathdistill.analysis.concepts.tables import COUNTS
+from pathdistill.analysis.run.record import ListRecord, Record
 from pathdistill.cli.terminal import console, grid, printable
 from pathdistill.results.tables import ResultTables
 from pathdistill.wording import count, direction_words
@@ -54,7 +57,7 @@ def _notes(notes: list[str]) -> list[RenderableType]:
     return [Group(text) for text in shown]
 
 
-def _input(record: dict[str, Any]) -> list[RenderableType]:
+def _input(record: Record) -> list[RenderableType]:
     lists = record["lists"]
     if tool := record.get("tool"):
         terms = count(record["pathways"]["tested"], "term")
@@ -245,13 +248,24 @@ def _comparison(result: ResultTables) -> list[RenderableType]:
     concepts = result.summary[result.summary["significant"]]
     leading = concepts.groupby("list")["concept_name"].agg("; ".join)
 
-    def hits(test: str, each: dict[str, Any]) -> int:
-        rows = _of_list(tests[test], each["origin" if test == "Whole table" else "name"])
-        if test == "Whole table" and each["direction"]:
-            rows = rows[rows["direction"] == each["direction"]]
-        return len(rows)
+    counts = {
+        test: Counter(
+            zip(
+                rows["list"].tolist(),
+                rows["direction"].tolist() if test == "Whole table" else repeat(""),
+                strict=False,
+            )
+        )
+        for test, rows in tests.items()
+    }
 
-    def nothing(each: dict[str, Any]) -> str:
+    def hits(test: str, each: ListRecord) -> int:
+        if test != "Whole table":
+            return counts[test][each["name"], ""]
+        ways = [each["direction"]] if each["direction"] else ["up", "down", ""]
+        return sum(counts[test][each["origin"], way] for way in ways)
+
+    def nothing(each: ListRecord) -> str:
         return "no concept" if any(hits(t, each) for t in tests) else "nothing is significant"
 
     rows = [

@@ -4,6 +4,7 @@ import json
 import zipfile
 import zlib
 from pathlib import Path
+from typing import cast
 
 import pandas as pd
 import pyarrow as pa
@@ -11,6 +12,7 @@ import pyarrow.parquet as pq
 
 from pathdistill.analysis.columns import to_arrow, to_frame
 from pathdistill.analysis.run.private_paths import locations_of, without_private_paths
+from pathdistill.analysis.run.record import Record
 from pathdistill.errors import InputError
 from pathdistill.results.migration import migrated
 from pathdistill.results.tables import TABLES, ResultTables
@@ -50,7 +52,7 @@ def read_archive(path: Path) -> ResultTables:
                         without_private_paths(record),
                         locations_of(record["inputs"]),
                     )
-                return ResultTables(record, locations, **tables)
+                return ResultTables(cast(Record, record), locations, **tables)
     except (FileNotFoundError, NotADirectoryError) as error:
         raise InputError(
             f"{path.parent} is not a saved result: it has no {ARCHIVE}. Give the folder that "

@@ -13,6 +13,7 @@ from pathdistill.analysis.columns import TEXT, split_genes
 from pathdistill.analysis.concepts.completion import completed
 from pathdistill.analysis.concepts.concept import Concept, Evidence
 from pathdistill.analysis.concepts.groupings import cut_tree, of_groups, with_connectivity
+from pathdistill.analysis.run.record import Record
 from pathdistill.errors import InputError
 from pathdistill.methods import consolidation
 from pathdistill.methods.arrays import Floats, undirected
@@ -33,7 +34,7 @@ Grouper = Callable[[str, Evidence], list[Concept]]
 
 def regrouped(result: Fields, method: str, clusters: int | None) -> Fields:
     checked({"method": method, "clusters": clusters})
-    record = result["record"]
+    record: Record = result["record"]
     options = record["options"] | {"method": method}
     if method in DE_NOVO_METHODS and clusters:
         options |= {"clusters": int(clusters), "similarity": None}

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
-from typing import Any, Self
+from typing import Self
 
 import pandas as pd
 
+from pathdistill.analysis.run.record import Record
 from pathdistill.results import editing
 from pathdistill.results.regrouping import regrouped
 
@@ -18,7 +19,7 @@ class ResultTables:
     `effects` have a first column `list`. The columns are described in docs/tables.md.
     """
 
-    record: dict[str, Any]  # run.json
+    record: Record  # run.json
     locations: dict[str, str]  # where the input files are; never saved with the result
     summary: pd.DataFrame = None  # one row for each concept
     members: pd.DataFrame = None  # the concept of each list gene

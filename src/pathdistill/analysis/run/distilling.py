@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ from pathdistill.analysis.concepts.concept import Concept, Evidence
 from pathdistill.analysis.concepts.themes import MARGIN, overlap_concepts
 from pathdistill.analysis.experiment.request import Request
 from pathdistill.analysis.run.private_paths import without_private_paths
-from pathdistill.analysis.run.provenance import RECORD_FORMAT
+from pathdistill.analysis.run.record import FORMAT, InputRecord, ListRecord, Record
 from pathdistill.errors import InputError
 from pathdistill.inputs.enrichment_results.terms import ToolResults
 from pathdistill.inputs.files.sources import stem
@@ -124,9 +124,7 @@ def _all_genes(texts: pd.Series) -> set[str]:
     return {gene for text in texts for gene in text.split(";")}
 
 
-def _lists(
-    terms: pd.DataFrame, name: str, contrast: str
-) -> list[tuple[dict[str, Any], pd.DataFrame]]:
+def _lists(terms: pd.DataFrame, name: str, contrast: str) -> list[tuple[ListRecord, pd.DataFrame]]:
     """One list for each group and direction. IPA gives only some of its terms a direction."""
     grouped, signed = terms["group"].nunique() > 1, bool(terms["sign"].isin(_DIRECTIONS).any())
     ways = terms["sign"].map({1: 0, -1: 1}).fillna(2)
@@ -134,7 +132,7 @@ def _lists(
     for (group, _), rows in terms.groupby(["group", ways], observed=True):
         direction, origin = _DIRECTIONS.get(rows["sign"].iloc[0], ""), group if grouped else name
         way = direction or "no direction" * signed
-        facts = {
+        facts: ListRecord = {
             "name": ": ".join(filter(None, [origin if grouped or not signed else "", way])),
             "origin": origin,
             "direction": direction,
@@ -177,7 +175,7 @@ def _above_zero(p: np.ndarray) -> np.ndarray:
 
 
 def _answer(
-    table: pa.Table, facts: dict[str, Any], rarity: Rarity, margin: float
+    table: pa.Table, facts: ListRecord, rarity: Rarity, margin: float
 ) -> tuple[list[Concept], Evidence]:
     evidence = Evidence({"overlap": table}, facts["direction"], facts["contrast"])
     # Tools list only some of the terms that they tested. The best one's correction shows how many.
@@ -194,17 +192,17 @@ def _genes(evidence: Evidence) -> pd.Series:
 def _record(
     results: ToolResults,
     request: Request,
-    lists: Sequence[dict[str, Any]],
+    lists: Sequence[ListRecord],
     pathways: pd.DataFrame,
     notes: list[str],
-) -> dict[str, Any]:
-    record = {
-        "format": RECORD_FORMAT,
+) -> Record:
+    record: Record = {
+        "format": FORMAT,
         "version": __version__,
         "tool": results.tool.title,
         "options": {"ids": "as-is", **asdict(request.reading), **request.settings.as_options()},
         "data": [],
-        "inputs": [each._asdict() for each in results.inputs],
+        "inputs": [cast(InputRecord, each._asdict()) for each in results.inputs],
         "selection": f"the terms that {results.tool.title} reported",
         "species": request.data.species if notes else "as-is",
         "symbols_of": request.data.species if notes else "as-is",
@@ -215,7 +213,10 @@ def _record(
             "sources": pathways["source"].value_counts().sort_index().to_dict(),
             "significance": request.settings.significance,
         },
-        **dict.fromkeys(["network", "rank", "sample_groups", "causes"]),
+        "network": None,
+        "rank": None,
+        "sample_groups": None,
+        "causes": None,
         "rankings": [],
         "tables": [],
         "groupings": ["themes"],

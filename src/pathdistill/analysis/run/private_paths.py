@@ -9,17 +9,19 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+from pathdistill.analysis.run.record import InputRecord
 from pathdistill.files import data_folder
 
+_Stored = TypeVar("_Stored", bound=Mapping[str, Any])  # the record of a run or of a batch
 # The folders of a path that starts at a root, a drive, the home folder or a parent folder.
 _START = r"(?:~\w*|\.\.|[A-Za-z]:)?[/\\]"
 _FOLDERS = re.compile(rf"(?<='){_START}[^']*[/\\]|(?<![^\s(]){_START}(?:[^\s/\\]+[/\\])+")
 _NAMES = ("name", "origin", "key")  # a list keeps its name, by which the tables refer to it
 
 
-def without_private_paths(record: dict[str, Any]) -> dict[str, Any]:
+def without_private_paths(record: _Stored) -> _Stored:
     paths = [each["name"] for each in record["inputs"] if _is_private(each["name"])]
     names = {path: Path(path).name for path in sorted(paths, key=len, reverse=True)}
 
@@ -48,7 +50,7 @@ def without_folders(message: str) -> str:
     return _FOLDERS.sub("", message)
 
 
-def locations_of(inputs: Iterable[Mapping[str, str]]) -> dict[str, str]:
+def locations_of(inputs: Iterable[InputRecord]) -> dict[str, str]:
     """The whole path of each input that is a file here, by its checksum."""
     paths = {each["sha256"]: os.path.expanduser(each["name"]) for each in inputs}  # noqa: PTH111
     return {

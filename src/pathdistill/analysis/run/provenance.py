@@ -3,31 +3,39 @@
 from collections import Counter
 from collections.abc import Set
 from dataclasses import asdict
-from typing import Any
+from typing import cast
 
 from pathdistill._version import __version__
 from pathdistill.analysis.evidence.causes import caveat
 from pathdistill.analysis.evidence.network import missing_from_network
 from pathdistill.analysis.experiment.reading import Experiment
 from pathdistill.analysis.run.private_paths import locations_of, without_private_paths
+from pathdistill.analysis.run.record import (
+    FORMAT,
+    DataRecord,
+    InputRecord,
+    ListRecord,
+    NetworkRecord,
+    PathwaysRecord,
+    Provenance,
+    RankingRecord,
+    Record,
+)
 from pathdistill.analysis.run.runner import Outcomes
 from pathdistill.analysis.run.steps import stored_methods
 from pathdistill.inputs.query import GeneList
 
-RECORD_FORMAT = 3
 
-
-def provenance(experiment: Experiment) -> dict[str, Any]:
-    """What it takes to repeat an analysis."""
+def provenance(experiment: Experiment) -> Provenance:
     request, query, footprints = experiment.request, experiment.query, experiment.footprints
     reference, tested = request.reference, experiment.context().atlas.sources
     releases = [r for r in request.data.releases if r.kind != "pathways" or r.source in tested]
     network = [r.name for r in releases if r.kind == "network" and reference.network_chosen]
     regulons = [r.name for r in footprints.releases if r.kind == "regulons"] if footprints else []
     releases = list(dict.fromkeys(releases + (footprints.releases if footprints else [])))
-    background = {"size": len(experiment.background.genes), "reason": experiment.background.reason}
+    background = experiment.background
     return {
-        "format": RECORD_FORMAT,
+        "format": FORMAT,
         "version": __version__,
         "options": {
             "sources": [release.name for release in releases if release.kind == "pathways"],
@@ -39,12 +47,14 @@ def provenance(experiment: Experiment) -> dict[str, Any]:
             **asdict(request.reading),
             **request.settings.as_options(),
         },
-        "data": [{**asdict(release), "pin": release.pin} for release in releases],
+        "data": [cast(DataRecord, asdict(each) | {"pin": each.pin}) for each in releases],
         "inputs": _inputs(experiment),
         "selection": query.rule.removesuffix("."),
         "species": query.species,
-        "symbols_of": request.data.species,  # human, if the genes went through orthologs
-        "background": background if query.lists else None,
+        "symbols_of": request.data.species,
+        "background": {"size": len(background.genes), "reason": background.reason}
+        if query.lists
+        else None,
     }
 
 
@@ -52,22 +62,22 @@ def input_locations(experiment: Experiment) -> dict[str, str]:
     return locations_of(_inputs(experiment))
 
 
-def _inputs(experiment: Experiment) -> list[dict[str, str]]:
+def _inputs(experiment: Experiment) -> list[InputRecord]:
     footprints = experiment.footprints
     inputs = [
         *experiment.query.inputs,
         *experiment.request.reference.inputs,
         *(footprints.inputs if footprints else ()),
     ]
-    return [fingerprint._asdict() for fingerprint in inputs]
+    return [cast(InputRecord, each._asdict()) for each in inputs]
 
 
 def build_record(
     experiment: Experiment, outcomes: Outcomes, notes: list[str], measured: Set[str]
-) -> dict[str, Any]:
+) -> Record:
     query, expression = experiment.query, experiment.expression
     groups = None if expression is None or expression.groups is None else expression.groups.items()
-    rankings = [
+    rankings: list[RankingRecord] = [
         {
             "name": name,
             "genes": each.genes,
@@ -79,27 +89,32 @@ def build_record(
     ]
     lists = [_list_record(experiment, outcomes, each) for each in query.lists]
     method, footprints = experiment.request.settings.method, experiment.footprints
-    record = {
-        **provenance(experiment),
-        "causes": footprints
-        and {
+    record: Record = {
+        **provenance(experiment),  # type: ignore[typeddict-item]  # it has no optional keys
+        "causes": None
+        if footprints is None
+        else {
             "caveat": caveat(footprints),
             "title": footprints.title,
             "citations": footprints.citations,
         },
         "pathways": _pathways_record(experiment, outcomes, measured),
         "network": _network_record(experiment, outcomes),
-        "rank": next(({key: r[key] for key in ("statistic", "null")} for r in rankings), None),
+        "rank": {"statistic": rankings[0]["statistic"], "null": rankings[0]["null"]}
+        if rankings
+        else None,
         "rankings": rankings,
         "tables": [table._asdict() for table in query.tables],
-        "sample_groups": groups and {str(sample): str(group) for sample, group in groups},
+        "sample_groups": None
+        if groups is None
+        else {str(sample): str(group) for sample, group in groups},
         "groupings": stored_methods(method) if outcomes.found["consolidations"] else [method],
         "edited": [],
         "many": query.many,
         "many_origins": query.many_origins,
         "lists": lists
-        or [_ranking_as_list(each) for each in rankings]
-        or [_samples_as_list(measured)],
+        or [_stand_in(r["name"], "expression", r["genes"], r["contrast"]) for r in rankings]
+        or [_stand_in("samples", "samples", len(measured), "")],
         "notes": notes,
     }
     return without_private_paths(record)
@@ -107,7 +122,7 @@ def build_record(
 
 def _pathways_record(
     experiment: Experiment, outcomes: Outcomes, measured: Set[str]
-) -> dict[str, Any]:
+) -> PathwaysRecord:
     context = experiment.context()
     nulls = [each.null for each in outcomes.found["enrichment"].values()]
     if not experiment.query.lists and (rank := outcomes.table("rank", True)):
@@ -123,7 +138,7 @@ def _pathways_record(
     }
 
 
-def _network_record(experiment: Experiment, outcomes: Outcomes) -> dict[str, Any] | None:
+def _network_record(experiment: Experiment, outcomes: Outcomes) -> NetworkRecord | None:
     context = experiment.context()
     if not experiment.query.lists or (network := context.atlas.network) is None:
         return None
@@ -143,7 +158,7 @@ def _network_record(experiment: Experiment, outcomes: Outcomes) -> dict[str, Any
     }
 
 
-def _list_record(experiment: Experiment, outcomes: Outcomes, genes: GeneList) -> dict[str, Any]:
+def _list_record(experiment: Experiment, outcomes: Outcomes, genes: GeneList) -> ListRecord:
     atlas, background = (
         experiment.request.data.atlas,
         genes.background or experiment.background.genes,
@@ -167,19 +182,15 @@ def _list_record(experiment: Experiment, outcomes: Outcomes, genes: GeneList) ->
     }
 
 
-def _ranking_as_list(ranking: dict[str, Any]) -> dict[str, Any]:
-    """The report shows a page for each list, so a whole table that has none stands in for one."""
-    facts = {key: ranking[key] for key in ("name", "genes", "contrast")}
+def _stand_in(name: str, kind: str, genes: int, contrast: str) -> ListRecord:
+    """The report shows a page for each list, so a table or matrix with none stands in for one."""
     return {
-        **facts,
-        "origin": ranking["name"],
+        "name": name,
+        "origin": name,
         "direction": "",
-        "kind": "expression",
+        "contrast": contrast,
+        "kind": kind,
         "is_ranked": False,
+        "genes": genes,
         "problem": "",
     }
-
-
-def _samples_as_list(measured: Set[str]) -> dict[str, Any]:
-    facts = {"name": "samples", "genes": len(measured), "contrast": ""}
-    return _ranking_as_list(facts) | {"kind": "samples"}

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 
+from pathdistill.analysis.run.record import Record
 from pathdistill.errors import InputError
 from pathdistill.files import replacing
 from pathdistill.outputs.file_names import numbered_labels
@@ -95,7 +96,7 @@ class Place(NamedTuple):
     list: int | None = None
 
 
-def place_of(record: dict[str, Any], name: str | None) -> Place:
+def place_of(record: Record, name: str | None) -> Place:
     """That of a list, or else of an origin."""
     origins, lists = list(pages(record)), [each["name"] for each in record["lists"]]
     if name is None:

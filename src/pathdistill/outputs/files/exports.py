@@ -44,8 +44,10 @@ def exports(tables: ResultTables) -> dict[str, Callable[[], str]]:
         table, test_name, hits = getattr(tables, test), _TEST_NAMES[test], ByList(rows)
         tested = set(table["list"].unique()) if "list" in table else None
         # A whole table is tested once for all the lists that came from it.
-        key = "origin" if test == "rank" else "name"
-        directions = {each[key]: each["direction"] for each in tables.record["lists"]}
+        directions = {
+            each["origin"] if test == "rank" else each["name"]: each["direction"]
+            for each in tables.record["lists"]
+        }
         labels = numbered_labels(directions)
         for label, (name, direction) in zip(labels, directions.items(), strict=True):
             if tested is None or name in tested:

@@ -11,7 +11,7 @@ from pathdistill.outputs.files.tables import MAIN_TABLES, main_tables
 from pathdistill.outputs.text.methods_text import methods_paragraph
 from pathdistill.results.tables import ResultTables
 
-# With more tests than this in all, their sheets keep only the rows with p <= 0.05 or a significant result.
+# With more tests in all, their sheets keep only the rows that are significant or have p <= 0.05.
 MOST_TESTS_IN_FULL = 25_000
 _TESTS = ("enrichment", "network", "rank")
 _WIDTHS = {

@@ -15,6 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pathdistill.analysis.columns import TEXT, to_arrow
+from pathdistill.analysis.run.record import ListRecord, Record
 from pathdistill.options import ARGUMENT_LABELS, OPTIONS
 from pathdistill.outputs.file_names import numbered_labels
 from pathdistill.outputs.report.view_columns import (
@@ -42,7 +43,7 @@ _CAUSES_WITH_GENES = 12
 _ROOM_FOR_DRIVERS = 2_400_000  # letters, for all the network and whole-table tests together
 
 
-def title(record: dict[str, Any]) -> str:
+def title(record: Record) -> str:
     inputs = {
         role: [e["name"] for e in record["inputs"] if e["role"] == role]
         for role in ("genes", "matrix")
@@ -54,7 +55,7 @@ def title(record: dict[str, Any]) -> str:
     return f"{len(origins)} gene lists" if len(origins) > 1 else "Gene list"
 
 
-def pages(record: dict[str, Any]) -> dict[str, list[int]]:
+def pages(record: Record) -> dict[str, list[int]]:
     """The numbers of each origin's lists."""
     lists = defaultdict(list)
     for number, each in enumerate(record["lists"]):
@@ -309,7 +310,7 @@ class ViewData:
         }
 
 
-def first_page(record: dict[str, Any]) -> int:
+def first_page(record: Record) -> int:
     """The first that holds a list with no problem."""
     usable = [
         any(not record["lists"][n]["problem"] for n in each) for each in pages(record).values()
@@ -317,7 +318,7 @@ def first_page(record: dict[str, Any]) -> int:
     return usable.index(True)
 
 
-def _without_genes(facts: dict[str, Any]) -> dict[str, Any]:
+def _without_genes(facts: ListRecord) -> dict[str, Any]:
     return {key: value for key, value in facts.items() if key != "missing_from_network"}
 
 

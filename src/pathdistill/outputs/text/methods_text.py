@@ -1,8 +1,8 @@
 """A paragraph for a manuscript's methods, stating what one run did."""
 
 from pathlib import PurePath
-from typing import Any
 
+from pathdistill.analysis.run.record import DataRecord, Record
 from pathdistill.options import DE_NOVO_METHODS
 from pathdistill.results.tables import ResultTables
 from pathdistill.wording import count, series
@@ -44,7 +44,8 @@ def methods_paragraph(result: ResultTables) -> str:
     return " ".join(filter(None, sentences))
 
 
-def _footprints(record: dict[str, Any]) -> str:
+def _footprints(record: Record) -> str:
+    assert record["causes"]
     title, citations = record["causes"]["title"], record["causes"]["citations"]
     return f"{title} ({'; '.join(citations)})" if citations else title
 
@@ -79,25 +80,25 @@ def _sample_scores(result: ResultTables) -> str:
     return f"Pathways were scored in each of {samples} by single-sample GSEA ({_SSGSEA}){causes}."
 
 
-def _cited(record: dict[str, Any], kind: str) -> list[str]:
+def _cited(record: Record, kind: str) -> list[str]:
     """An earlier release also recorded collections that it did not test."""
     tested = record["options"].get("sources", ())
     releases = [each for each in record["data"] if each["kind"] == kind]
     return [_release(each) for each in releases if kind != "pathways" or each["name"] in tested]
 
 
-def _release(release: dict[str, Any]) -> str:
+def _release(release: DataRecord) -> str:
     version, date = release["version"], release["date"]
     dated = version if date in version else ", ".join(filter(None, [version, date]))
     return f"{release['title']} ({'; '.join(filter(None, [dated, release['citation']]))})"
 
 
-def _own(record: dict[str, Any], role: str, noun: str) -> list[str]:
+def _own(record: Record, role: str, noun: str) -> list[str]:
     names = [PurePath(each["name"]).name for each in record["inputs"] if each["role"] == role]
     return [f"{noun} ({name})" if name else noun for name in names]
 
 
-def _identifiers(record: dict[str, Any]) -> str:
+def _identifiers(record: Record) -> str:
     if record["options"]["ids"] == "as-is":
         return "Gene identifiers were matched exactly as written."
     mapped = f"Identifiers were mapped to approved symbols with {series(_cited(record, 'genes'))}"
@@ -107,7 +108,7 @@ def _identifiers(record: dict[str, Any]) -> str:
     return f"{mapped}, after mapping {record['species']} genes to human with {orthologs}."
 
 
-def _collections(record: dict[str, Any]) -> str:
+def _collections(record: Record) -> str:
     least, most = record["options"]["min_size"], record["options"]["max_size"]
     sizes = f"{least} to {most:,}" if most else f"{least} or more"
     sources = series(_cited(record, "pathways") + _own(record, "gmt", "custom gene sets"))
@@ -117,22 +118,23 @@ def _collections(record: dict[str, Any]) -> str:
     )
 
 
-def _has_only_samples(record: dict[str, Any]) -> bool:
+def _has_only_samples(record: Record) -> bool:
     return not record["background"] and not record["rank"]
 
 
-def _lists(record: dict[str, Any]) -> str:
+def _lists(record: Record) -> str:
     sizes = sorted(each["genes"] for each in record["lists"] if not each["problem"])
     genes = " to ".join(f"{size:,}" for size in dict.fromkeys([sizes[0], sizes[-1]]))
     subject = f"Each of {len(sizes)} lists" if len(sizes) > 1 else "The list"
     background = record["background"]
+    assert background
     return (
         f"{subject} ({genes} genes; selection: {record['selection']}) was compared with a "
         f"background of {count(background['size'], 'gene')} ({background['reason']})."
     )
 
 
-def _over_representation(record: dict[str, Any]) -> str:
+def _over_representation(record: Record) -> str:
     test = "one-sided Fisher's exact tests"
     if null := record["pathways"].get("null"):
         test = f"one-sided tests that allow for how well each gene was measured (null: {null})"
@@ -146,12 +148,12 @@ def _over_representation(record: dict[str, Any]) -> str:
     return text
 
 
-def _leaves_go_out(record: dict[str, Any]) -> bool:
+def _leaves_go_out(record: Record) -> bool:
     network = record["network"]
     return bool(network and record["pathways"]["sources"].keys() - set(network["sources"]))
 
 
-def _network_name(record: dict[str, Any]) -> str:
+def _network_name(record: Record) -> str:
     own = _own(record, "network", "a custom network")
     return series(own or _cited(record, "network"))
 
@@ -197,7 +199,7 @@ def _concepts(result: ResultTables, method: str, clusters: int | None) -> str:
     return how
 
 
-def _network(record: dict[str, Any]) -> str:
+def _network(record: Record) -> str:
     network, options = record["network"], record["options"]
     if not network:
         return ""
@@ -221,7 +223,7 @@ def _network(record: dict[str, Any]) -> str:
     )
 
 
-def _rank(record: dict[str, Any]) -> str:
+def _rank(record: Record) -> str:
     network = _network_name(record)
     walk = f"a random walk on {network} seeded with every gene's strength"
     directional = (
@@ -237,6 +239,7 @@ def _rank(record: dict[str, Any]) -> str:
         "directional": directional,
         "combined": both if network else directional,
     }[record["options"]["rank_method"]]
+    assert record["rank"]
     return (
         f"All measured genes, ranked by {record['rank']['statistic']}, were tested without a "
         f"cut-off by {test} (null: {record['rank']['null']}), and "
