@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+import pandas as pd
+
 import pathdistill
 
 T = TypeVar("T")
@@ -30,6 +32,14 @@ def data(name: str) -> Path:
 
 def coding_genes(reference: pathdistill.Reference) -> list[str]:
     return sorted(reference.load().matcher.protein_coding)
+
+
+def real_lists(count: int) -> dict[str, list[str]]:
+    """The raised genes of human cells after a drug or a ligand, some 300 in each list."""
+    experiments = pd.read_table(data("causes/experiments.tsv"), index_col="experiment")
+    lists = pd.read_table(data("causes/lists.tsv.gz"), index_col="experiment").up
+    human = lists[experiments.species[lists.index] == "human"]
+    return {name: genes.split(";") for name, genes in human.sample(count, random_state=0).items()}
 
 
 def gene_sets(reference: pathdistill.Reference) -> dict[str, set[str]]:

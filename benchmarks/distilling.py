@@ -1,150 +1,140 @@
 """Whether concepts are named rightly, how stable they are, and whether random lists give any."""
 
 import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from itertools import product
+from unittest import mock
 
 import numpy as np
 import pandas as pd
 
 import pathdistill
-from benchmarks import targets
-from benchmarks.common import coding_genes, data, print_table
-from benchmarks.groupers import Concept, Grouper, groupers, significant
+from benchmarks.common import coding_genes, data, print_table, real_lists
+from benchmarks.groupers import groupers, significant
+from pathdistill.analysis.concepts import themes
+from pathdistill.methods import naming
+from pathdistill.methods import themes as clustering
 
-LIST_SIZE = 500
-FEWEST_ENRICHED = 10
-REPEATS = 3
-# The lists of seeds 1 to 3 were seen while themes was designed. Those of the last were not.
-SEEDS = (1, 101)
+sys.path.insert(0, str(data("../tools")))
+import concept_score
 
+FILES = "programmes", "more-programmes"
+REFERENCE = pathdistill.load_reference()
+CODING = coding_genes(REFERENCE)
+Changes = list[tuple[object, str, object]]
 
-def programmes(methods: dict[str, Grouper], reference: pathdistill.Reference) -> None:
-    sys.path.insert(0, str(data("../tools")))
-    import concept_score
-
-    background, rows = coding_genes(reference), []
-    for label, method in methods.items():
-
-        def distil(genes: list[str], method: Grouper = method) -> list[tuple[str, set[str]]]:
-            found = method(genes, background, significant(genes, background, reference))
-            return [(concept.name, concept.genes) for concept in found]
-
-        for seed in SEEDS if "themes" in label else SEEDS[:1]:
-            cases = concept_score.cases(concept_score.PROGRAMMES, background, 120, seed)
-            score = concept_score.score(distil, cases)
-            rows.append([label, seed, *(f"{value:.2f}" for value in score.values())])
-    headers = ["Method", "Seed", "Named", "Right", "Purity", "Coverage", "Concepts per programme"]
-    print_table(headers, rows, "**Real programmes**, in 120 mixed lists.")
-
-
-def adjusted_rand(a: pd.Series, b: pd.Series) -> float:
-    def pairs(counts: pd.Series) -> float:
-        return (counts * (counts - 1) / 2).sum()
-
-    both = pd.concat([a, b], axis=1, join="inner", keys=["a", "b"])
-    together, in_a, in_b = (pairs(both.value_counts(by)) for by in (["a", "b"], ["a"], ["b"]))
-    expected = in_a * in_b / max(len(both) * (len(both) - 1) / 2, 1)
-    best = (in_a + in_b) / 2
-    return (together - expected) / (best - expected) if best > expected else 1.0
+GRID = {
+    (themes, "BAR"): (1.1, 1.3, 1.5),
+    (themes, "MARGIN"): (1.25, 1.5),
+    (clustering, "ALIKE"): (0.25, 0.3, 0.4),
+}
+RULES: dict[str, Changes] = {
+    "The margin over chance": [(themes, "MARGIN", 1)],
+    "The fringe": [(themes, "FRINGE", 0)],
+    "Twins": [(clustering, "TWIN", 2)],
+    "Joining to fit a slide": [(clustering, "FEW", 1000)],
+    "The vote of words": [(themes, "name_scores", lambda *given: given[3])],
+    "Less weight for a source's own votes": [(naming, "OWN_VOTE", 1)],
+    "Short names": [(naming, "BREVITY", 0)],
+    "Doubt of cell types": [(themes, "are_believable", lambda _, strengths: strengths > 0)],
+}
 
 
-def labels(concepts: list[Concept], hits: pd.DataFrame) -> pd.Series:
-    """Each pathway's concept. One that is in none gets a negative number of its own."""
-    numbers = {name: n for n, concept in enumerate(concepts) for name in concept.pathways}
-    return pd.Series({name: numbers.get(name, -1 - at) for at, name in enumerate(hits.index)})
+@contextmanager
+def changed(changes: Changes) -> Iterator[None]:
+    with ExitStack() as stack:
+        for change in changes:
+            stack.enter_context(mock.patch.object(*change))
+        yield
 
 
-def found_again(whole: list[Concept], fewer: list[Concept], genes: list[str]) -> float:
-    """The share of concepts that the shorter list has too, with a Jaccard index of a half."""
-    left = [each.genes.intersection(genes) for each in whole]
-    return np.mean([any(2 * len(a & b.genes) >= len(a | b.genes) for b in fewer) for a in left])
+@cache
+def mixed(file: str) -> list:
+    return list(concept_score.cases(data(f"programmes/{file}.tsv"), CODING, 120, 1))
 
 
-def thinned(name: str, methods: dict[str, Grouper], reference: pathdistill.Reference) -> list[dict]:
-    scores = targets.statistics(name)
-    genes = pathdistill.match_genes(scores.index.tolist(), reference=reference)
-    symbols = genes[genes.gene != ""].drop_duplicates("gene").set_index("entry").gene
-    background = symbols.tolist()
-    listed = symbols[targets.strongest(scores[symbols.index], LIST_SIZE)].tolist()
-    rng = np.random.default_rng(0)
-    fewer = [rng.choice(listed, LIST_SIZE * 9 // 10, False).tolist() for _ in range(REPEATS)]
-    cases = [
-        (each, background, significant(each, background, reference)) for each in [listed, *fewer]
-    ]
-    if len(cases[0][2]) < FEWEST_ENRICHED or any(hits.empty for *_, hits in cases):
-        return []
+def concepts(lists: list[list[str]], summary: bool = False) -> list[list[tuple[str, set[str]]]]:
+    named = {str(at): genes for at, genes in enumerate(lists)}
+    table = pathdistill.consolidate(named, summary=summary, reference=REFERENCE)
+    found: dict[str, list] = {name: [] for name in named}
+    for row in table.drop_duplicates(["list", "concept"]).itertuples():
+        found[row.list].append((row.concept_name, set(row.concept_genes.split(";"))))
+    return list(found.values())
+
+
+def names(lists: list[list[str]]) -> list[set[str]]:
+    return [{name for name, _ in each} for each in concepts(lists)]
+
+
+def score(file: str) -> dict[str, float]:
+    found = iter(concepts([genes for genes, _ in mixed(file)]))
+    return concept_score.score(lambda _: next(found), mixed(file))
+
+
+def figures(scores: dict[str, float], keys: str = "named right coverage concepts") -> list[str]:
+    return [f"{scores[key]:.2f}" for key in keys.split()]
+
+
+def programmes() -> None:
+    rows = [["pathdistill", file, *figures(score(file))] for file in FILES]
+    for (label, method), file in product(groupers(REFERENCE).items(), FILES):
+
+        def distil(genes: list[str], method: object = method) -> list[tuple[str, set[str]]]:
+            return method(genes, CODING, significant(genes, CODING, REFERENCE))
+
+        rows.append([label, file, *figures(concept_score.score(distil, mixed(file)))])
+    headers = "Named", "Right", "Coverage", "Concepts per programme"
+    print_table(["Method", "File", *headers], rows, "**Real programmes**, in 120 mixed lists.")
+
+    tried = {}
+    for values in product(*GRID.values()):
+        with changed([(*key, value) for key, value in zip(GRID, values, strict=True)]):
+            tried[values] = {file: score(file) for file in FILES}
     rows = []
-    for label, method in methods.items():
-        found = [method(*case) for case in cases]
-        whole, *others = (labels(each, case[2]) for each, case in zip(found, cases, strict=True))
-        again = [found_again(found[0], *each) for each in zip(found[1:], fewer, strict=True)]
-        rows.append(
-            {
-                "method": label,
-                "enriched": len(whole),
-                "concepts": whole[whole >= 0].nunique(),
-                "again": np.mean(again),
-                "left": (whole < 0).mean(),
-                "placed": np.mean([adjusted_rand(whole[whole >= 0], o[o >= 0]) for o in others]),
-                "all": np.mean([adjusted_rand(whole, other) for other in others]),
-            }
-        )
-    return rows
+    for chosen_on, other in (FILES, FILES[::-1]):
+        best = max(tried, key=lambda v: min(tried[v][chosen_on][k] for k in ("named", "right")))
+        rows.append([chosen_on, other, *figures(tried[best][other])])
+    caption = f"**Constants chosen on one file**, from {len(tried)} settings."
+    print_table(["Chosen on", "Scored on", *headers], rows, caption)
 
 
-def stability(methods: dict[str, Grouper], reference: pathdistill.Reference) -> None:
-    experiments = targets.index().index
-    table = pd.DataFrame([row for name in experiments for row in thinned(name, methods, reference)])
-    medians = table.groupby("method", sort=False).median()
-    print_table(
-        [
-            "Method",
-            "Concepts",
-            "Found again",
-            "Left over",
-            "Stability in concepts",
-            "Stability of all",
-        ],
-        (
-            [
-                label,
-                f"{m.concepts:g}",
-                f"{m.again:.0%}",
-                f"{m.left:.0%}",
-                f"{m.placed:.2f}",
-                f"{m['all']:.2f}",
-            ]
-            for label, m in medians.iterrows()
-        ),
-        f"**Stability.** Medians over the {len(table) // len(methods)} of {len(experiments)} "
-        f"experiments with at least {FEWEST_ENRICHED} enriched pathways "
-        f"(median {medians.enriched.iloc[0]:g}).",
-    )
+def rules() -> None:
+    lists, rows = list(real_lists(100).values()), []
+    usual = names(lists)
+    for rule, changes in {"Nothing": [], **RULES}.items():
+        with changed(changes):
+            both = pd.DataFrame(map(score, FILES)).mean()
+            differ = sum(a != b for a, b in zip(usual, names(lists), strict=True))
+        rows.append([rule, *figures(both, "named right"), differ])
+    headers = "Switched off", "Named", "Right", "Of 100 real lists, those whose names change"
+    print_table(headers, rows, "**Each rule**, as the mean of both files.")
 
 
-def random_lists(reference: pathdistill.Reference, count: int = 500) -> None:
-    rng, coding, shares = np.random.default_rng(0), coding_genes(reference), []
-    sizes = (10, 50, 300, 2000)
+def stability() -> None:
+    rng, rows = np.random.default_rng(0), []
+    kinds = {file: [genes for genes, _ in mixed(file)] for file in FILES}
+    for kind, lists in (kinds | {"100 real lists": list(real_lists(100).values())}).items():
+        fewer = [rng.choice(each, len(each) * 9 // 10, False).tolist() for each in lists]
+        pairs = list(zip(names(lists), names(fewer), strict=True))
+        kept = sum(len(a & b) for a, b in pairs) / sum(len(a) for a, _ in pairs)
+        rows.append([kind, f"{kept:.0%}"])
+    print_table(["Lists", "Names kept"], rows, "**With a tenth of the genes dropped.**")
+
+
+def random_lists(count: int = 200) -> None:
+    rng, sizes, shares = np.random.default_rng(0), (10, 50, 300, 2000), []
     for size in sizes:
-        found = 0
-        for _ in range(count // 50):
-            lists = {str(n): rng.choice(coding, size, replace=False).tolist() for n in range(50)}
-            found += pathdistill.consolidate(lists, reference=reference)["list"].nunique()
-        shares.append(f"{found / count:.1%}")
-    print_table(
-        ["Genes", *map(str, sizes)],
-        [["Lists with any concept", *shares]],
-        f"**Random lists**, {count} of each size.",
-    )
-
-
-def main() -> None:
-    reference = pathdistill.load_reference()
-    methods = groupers(reference)
-    programmes(methods, reference)
-    # MGSA takes seconds for each list.
-    stability({label: each for label, each in methods.items() if label != "MGSA"}, reference)
-    random_lists(reference)
+        lists = [rng.choice(CODING, size, replace=False).tolist() for _ in range(count)]
+        parts = (concepts(lists[at : at + 50], summary=True) for at in range(0, count, 50))
+        shares.append(f"{sum(bool(each) for part in parts for each in part) / count:.1%}")
+    rows = [["Lists with a concept from any test", *shares]]
+    print_table(["Genes", *map(str, sizes)], rows, f"**Random lists**, {count} of each size.")
 
 
 if __name__ == "__main__":
-    main()
+    warnings.simplefilter("ignore", pathdistill.InputWarning)
+    for part in (programmes, rules, stability, random_lists):
+        part()

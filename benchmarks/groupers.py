@@ -1,4 +1,4 @@
-"""Ways to turn a gene list into concepts: ours, and those of Metascape, WebGestalt and MGSA."""
+"""Ways to turn a gene list into concepts: the paper's, and those of Metascape, WebGestalt and MGSA."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -16,7 +16,6 @@ from benchmarks.common import gene_sets
 class Concept(NamedTuple):
     name: str
     genes: set[str]
-    pathways: list[str]
 
 
 # Given a list, its background and its significant pathways: the concepts, best first.
@@ -25,8 +24,7 @@ Grouper = Callable[[list[str], list[str], pd.DataFrame], list[Concept]]
 
 def groupers(reference: pathdistill.Reference) -> dict[str, Grouper]:
     return {
-        "`themes` (default)": ours("themes", reference),
-        "`enrichment`": ours("enrichment", reference),
+        "The paper's `enrichment`": as_in_the_paper(reference),
         "Kappa clustering at 0.3": kappa_clusters,
         "Weighted set cover": set_cover,
         "MGSA": model_based(reference),
@@ -39,17 +37,12 @@ def significant(genes: list[str], background: list[str], reference: object) -> p
     return hits.assign(members=[set(text.split(";")) for text in hits.genes])
 
 
-def ours(method: str, reference: pathdistill.Reference) -> Grouper:
+def as_in_the_paper(reference: pathdistill.Reference) -> Grouper:
+    """A concept is judged by its representative's genes, as the others are."""
+
     def group(genes: list[str], background: list[str], hits: pd.DataFrame) -> list[Concept]:
-        table = pathdistill.consolidate(genes, background, method=method, reference=reference)
-        # The paper's concept is judged by its representative's genes, as the others are.
-        column = "concept_genes" if method == "themes" else "genes"
-        return [
-            Concept(
-                rows.concept_name.iloc[0], set(rows[column].iloc[0].split(";")), [*rows.pathway_id]
-            )
-            for _, rows in table[table.significant].groupby("concept")
-        ]
+        table = pathdistill.consolidate(genes, background, method="enrichment", reference=reference)
+        return _concepts(table[table.significant].representative.unique().tolist(), hits)
 
     return group
 
@@ -68,7 +61,7 @@ def kappa_clusters(genes: list[str], background: list[str], hits: pd.DataFrame) 
         distances = squareform(np.maximum(1 - kappa, 0), checks=False)
         labels = fcluster(linkage(distances, "average"), 0.7, "distance")
     return [
-        Concept(rows.name.iloc[0], rows.members.iloc[0], rows.index.tolist())
+        Concept(rows.name.iloc[0], rows.members.iloc[0])
         for _, rows in hits.groupby(labels, sort=False)
     ]
 
@@ -79,7 +72,7 @@ def set_cover(genes: list[str], background: list[str], hits: pd.DataFrame) -> li
     while left:
         chosen.append((hits.members.map(left.intersection).map(len) * -hits.log10_p).idxmax())
         left -= hits.members[chosen[-1]]
-    return _around(chosen, hits)
+    return _concepts(chosen, hits)
 
 
 def model_based(reference: pathdistill.Reference) -> Grouper:
@@ -97,17 +90,10 @@ def model_based(reference: pathdistill.Reference) -> Grouper:
         ]
         terms = genesets.mgsa(pairs, genes, background)["terms"] if len(hits) else []
         active = {term["id"] for term in terms if term["posterior"] >= 0.5}
-        return _around([name for name in hits.index if name in active], hits)
+        return _concepts([name for name in hits.index if name in active], hits)
 
     return group
 
 
-def _around(chosen: list[str], hits: pd.DataFrame) -> list[Concept]:
-    """These methods name no members, so each other set goes to the chosen one most like it."""
-    concepts = {name: Concept(hits.name[name], hits.members[name], [name]) for name in chosen}
-    for name, own in hits.members.drop(chosen).items() if chosen else ():
-        nearest = max(
-            concepts.values(), key=lambda each: len(own & each.genes) / len(own | each.genes)
-        )
-        nearest.pathways.append(name)
-    return list(concepts.values())
+def _concepts(chosen: list[str], hits: pd.DataFrame) -> list[Concept]:
+    return [Concept(hits.name[each], hits.members[each]) for each in chosen]

@@ -141,3 +141,12 @@ def test_a_folder_of_something_else_is_left_alone(lists, alone, tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     with pytest.raises(InputError, match="holds other files"):
         pathdistill.run_batch(lists, tmp_path, **CASE.options)
+
+
+def test_a_batch_has_the_summary_of_run_when_it_is_asked_for(tmp_path):
+    case = world(3)
+    lists = {"a": sorted(case.genes), "b": sorted(case.genes)[5:]}
+    result = pathdistill.run(lists, **case.options)
+    batch = pathdistill.run_batch(lists, tmp_path, analyses="concepts,summary", **case.options)
+    for name in ("summary", "members", "concepts"):
+        pd.testing.assert_frame_equal(batch.read(name), getattr(result, name), check_dtype=False)

@@ -16,6 +16,7 @@ from pathdistill.analysis.run.notes import reading_notes, selection_notes
 from pathdistill.analysis.run.private_paths import without_private_paths
 from pathdistill.analysis.run.provenance import provenance
 from pathdistill.analysis.run.runner import ANALYSES
+from pathdistill.api.conventions import public, warn_of
 from pathdistill.batch import folder as on_disk
 from pathdistill.batch.folder import Batch
 from pathdistill.batch.workers import Chunk, Job, finished_chunks
@@ -27,10 +28,11 @@ from pathdistill.reference.loading import Reference
 from pathdistill.store.cache import digest
 
 _LISTS_PER_CHUNK = 50
-_CHOICES = ("genes", "enrichment", "concepts", "network", "rank")
+_CHOICES = ("genes", "enrichment", "concepts", "network", "rank", "summary")
 _ANALYSIS = Option("work", "Analyses", "", name="analyses", choices=_CHOICES)
 
 
+@public
 def run_batch(
     genes: Input,
     folder: str | os.PathLike[str],
@@ -48,12 +50,10 @@ def run_batch(
         genes: A mapping of names to lists, a GMT of lists, or anything else that `run` takes.
         folder: A new or empty folder, or that of the batch to resume.
         background: The genes that could have been in the lists.
-        analyses: Any of genes, enrichment, concepts, network and rank.
+        analyses: Any of genes, enrichment, concepts, network, rank and summary.
         executor: Runs the chunks, for example a Dask client's `get_executor()`. Without one,
             the option `jobs` sets the number of local processes.
-        reference: From `load_reference`, to save loading the data again.
-        progress: Called with (task, done, total) as chunks finish.
-        **options: Any of the options in docs/commands.md.
+        {common}
 
     Example:
         >>> batch = run_batch("screen.gmt", "screen", jobs=4)
@@ -69,6 +69,7 @@ def run_batch(
     chunks = _chunks(experiment)
     manifest = _manifest(experiment, names, len(chunks))
     notes = [*selection_notes(experiment), *reading_notes(experiment)]
+    warn_of(notes)
 
     with on_disk.claimed(folder):
         if (earlier := on_disk.read_manifest(folder)) is None:
@@ -107,7 +108,8 @@ def _chunks(experiment: Experiment) -> list[Chunk]:
 
 
 def _job(experiment: Experiment, names: list[str]) -> Job:
-    wanted = {*names, *(["summary", "members"] if "concepts" in names else [])}
+    # The summary needs every test, so it comes unasked only with the slowest.
+    wanted = {*names, *(["summary", "members"] if {"summary", "network"} & {*names} else [])}
     tables = [name for name in ANALYSES if name.removesuffix("_concepts") in wanted]
     context = experiment.context()
     if wanted & {"summary", "network", "rank"} and context.core.network:

@@ -127,7 +127,7 @@ def distill(
 @click.option(
     "--analyses",
     metavar="A,B",
-    help="Of genes, enrichment, concepts, network and rank.  [default: the first three]",
+    help="Of genes, enrichment, concepts, network, rank and summary.  [default: the first three]",
 )
 @options.background
 @options.flags(Options)

@@ -37,9 +37,15 @@ _ONTOLOGY = r"^(GO|CL):\d{7}$|^GO(BP|CC|MF)_"
 
 
 def overlap_concepts(
-    evidence: Evidence, tested: float, strengths: pd.Series, rarity: Rarity, margin: float = MARGIN
+    evidence: Evidence,
+    tested: float,
+    strengths: pd.Series,
+    rarity: Rarity,
+    are_overlaps: bool = True,
 ) -> list[Concept]:
-    """`strengths` has a value for each gene of the list."""
+    """`strengths` has a value for each gene of the list. Another tool's whole sets or leading
+    edges are no overlaps, so their sizes say nothing of their fold enrichment."""
+    margin = MARGIN if are_overlaps else 1
     hits = evidence.hits("overlap")
     hits = hits.filter(pc.not_equal(hits["genes"], ""))
     if not len(hits):

@@ -14,7 +14,7 @@ from pathdistill.analysis.columns import split_genes, stacked, to_arrow, to_fram
 from pathdistill.analysis.concepts import tables as concept_tables
 from pathdistill.analysis.concepts.comparison import compare
 from pathdistill.analysis.concepts.concept import Concept, Evidence
-from pathdistill.analysis.concepts.themes import MARGIN, overlap_concepts
+from pathdistill.analysis.concepts.themes import overlap_concepts
 from pathdistill.analysis.experiment.request import Request
 from pathdistill.analysis.run.private_paths import without_private_paths
 from pathdistill.analysis.run.record import FORMAT, InputRecord, ListRecord, Record
@@ -50,10 +50,10 @@ def distil(results: ToolResults, request: Request) -> dict[str, Any]:
     contrast = request.given.get("contrast") or results.contrast
     lists = _lists(terms, stem(results.inputs[0].name) or "results", contrast)
     rarity, many = Rarity(pathways["name"].tolist()), len(lists) > 1
-    # A whole set or a leading edge is no overlap, so its size says nothing of its fold enrichment.
-    margin = MARGIN if results.are_overlaps else 1
     answers = {
-        facts["name"]: _answer(_enrichment(rows, request.settings.alpha), facts, rarity, margin)
+        facts["name"]: _answer(
+            _enrichment(rows, request.settings.alpha), facts, rarity, results.are_overlaps
+        )
         for facts, rows in lists
     }
     makers: dict[str, Callable[[list[Concept], Evidence], pa.Table]] = {
@@ -175,13 +175,13 @@ def _above_zero(p: np.ndarray) -> np.ndarray:
 
 
 def _answer(
-    table: pa.Table, facts: ListRecord, rarity: Rarity, margin: float
+    table: pa.Table, facts: ListRecord, rarity: Rarity, are_overlaps: bool
 ) -> tuple[list[Concept], Evidence]:
     evidence = Evidence({"overlap": table}, facts["direction"], facts["contrast"])
     # Tools list only some of the terms that they tested. The best one's correction shows how many.
     correction = table["q_value"][0].as_py() / max(10 ** table["log10_p"][0].as_py(), SMALLEST_P)
     tested = max(correction, len(table))
-    return overlap_concepts(evidence, tested, _genes(evidence), rarity, margin), evidence
+    return overlap_concepts(evidence, tested, _genes(evidence), rarity, are_overlaps), evidence
 
 
 def _genes(evidence: Evidence) -> pd.Series:
