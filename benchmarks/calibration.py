@@ -1,7 +1,6 @@
 """What the network test reports on random lists, where the right answer is nothing."""
 
 import os
-import sys
 import tempfile
 
 import numpy as np
@@ -10,62 +9,57 @@ import pathdistill
 from benchmarks.common import data, print_table
 from pathdistill.store.installing import installer
 
-SIZES = (3, 50, 300, 2000)
 LISTS = 100
-_LISTS_AT_ONCE = 100
+# The species, whether genes are drawn by their degree, their number, and `paper`.
+CASES = [
+    *(("human", False, size, False) for size in (3, 300)),
+    *(("human", True, size, False) for size in (3, 50, 300, 2000)),
+    ("mouse", True, 300, False),
+    ("ecoli", True, 50, False),
+    ("human", False, 50, True),
+    ("human", True, 300, True),
+]
 
 
 def shares(reference: pathdistill.Reference, lists: list[list[str]], **options) -> list[str]:
-    by_list = []
-    for start in range(0, len(lists), _LISTS_AT_ONCE):
-        named = dict(enumerate(lists[start : start + _LISTS_AT_ONCE]))
-        table = pathdistill.network_enrich(named, reference=reference, **options)
-        flags = table[["list"]].assign(
-            weak=table.p_value < 0.05, strong=table.p_value < 0.001, false=table.q_value <= 0.05
-        )
-        by_list += list(
-            flags.groupby("list").agg({"weak": "mean", "strong": "mean", "false": "sum"}).to_numpy()
-        )
-    weak, strong, false = np.array(by_list).T
+    table = pathdistill.network_enrich(dict(enumerate(lists)), reference=reference, **options)
     return [
-        f"{weak.mean():.3f}",
-        f"{strong.mean():.4f}",
-        f"{(false > 0).mean():.1%}",
-        f"{false.mean():.2f}",
+        f"{(table.p_value < 0.05).mean():.1%}",
+        f"{(table.p_value < 0.001).mean():.2%}",
+        f"{(table.q_value <= 0.05).groupby(table.list).any().mean():.0%}",
+        f"{(table.neighbour_p_value < 0.05).mean():.1%}",
     ]
 
 
-def rows(reference: pathdistill.Reference, species: str, paper: bool, count: int):
+def row(reference: pathdistill.Reference, species: str, by_degree: bool, size: int, paper: bool):
     loaded = reference.load(species=species)
     genes = np.array(sorted(loaded.matcher.protein_coding))
     degrees = loaded.atlas.network.neighbours.sizes[loaded.atlas.numbers(genes.tolist())]
     genes, degrees = genes[degrees > 0], degrees[degrees > 0]
-    for drawn, chances in (("at random", None), ("by degree", degrees / degrees.sum())):
-        for size in (size for size in SIZES if size < len(genes) / 4):
-            rng = np.random.default_rng(size)
-            lists = [rng.choice(genes, size, False, chances).tolist() for _ in range(count)]
-            found = shares(reference, lists, species=species, paper=paper)
-            yield f"{species}, `--paper`" if paper else species, drawn, f"{size:,}", *found
+    rng, chances = np.random.default_rng(size), degrees / degrees.sum() if by_degree else None
+    lists = [rng.choice(genes, size, False, chances).tolist() for _ in range(LISTS)]
+    name = f"{species}, `--paper`" if paper else species
+    drawn = "by degree" if by_degree else "at random"
+    return name, drawn, f"{size:,}", *shares(reference, lists, species=species, paper=paper)
 
 
-def main(count: int = LISTS) -> None:
+def main() -> None:
     headers = (
         "Network",
-        "Lists drawn",
+        "Drawn",
         "Genes",
         "p < 0.05",
         "p < 0.001",
-        "Lists with any q ≤ 0.05",
-        "Such pathways per list",
+        "Any hit",
+        "Neighbours' p < 0.05",
     )
     with tempfile.TemporaryDirectory() as home:
         os.environ["PATHDISTILL_HOME"] = home
         with installer() as install:
             install.add_species("ecoli", sorted(data("upstream/string/ecoli").iterdir()))
         reference = pathdistill.load_reference()
-        cases = [("human", False), ("mouse", False), ("ecoli", False), ("human", True)]
-        print_table(headers, (row for case in cases for row in rows(reference, *case, count)))
+        print_table(headers, (row(reference, *case) for case in CASES))
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main()

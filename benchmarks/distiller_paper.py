@@ -1,4 +1,10 @@
-"""The Pathway Distiller paper's case studies, with `--paper`, beside the figures in its text."""
+"""The Pathway Distiller paper's case studies, with `--paper`, beside the figures in its text.
+
+With the argument `all`, it also shows how single pathways are grouped, as in tables 3 to 6.
+"""
+
+import sys
+import warnings
 
 import pandas as pd
 
@@ -96,21 +102,10 @@ def concept_counts(result: pathdistill.Result) -> None:
 def connectivity(result: pathdistill.Result) -> None:
     picked = view(result, "enrichment", 0).drop_duplicates("concept")
     weighted = view(result, "weighted", 0).set_index("pathway_id").connectivity_p[picked.pathway_id]
-    print_table(
-        ["Concept", "List genes", "Interactions", "p", "p of its weighted concept"],
-        (
-            [
-                row.name,
-                row.concept_size,
-                row.interactions,
-                f"{row.connectivity_p:.3f}",
-                f"{other:.3f}",
-            ]
-            for row, other in zip(picked.itertuples(), weighted, strict=True)
-        ),
+    print(
         f"**Table 2, connectivity.** {(picked.connectivity_p <= 0.05).sum()} of {len(picked)} "
         f"concepts have p ≤ 0.05, and {(weighted <= 0.05).sum()} of their weighted counterparts "
-        "(paper: 10 and 11 of 12).",
+        "(paper: 10 and 11 of 12).\n"
     )
 
 
@@ -143,6 +138,7 @@ def grouping(result: pathdistill.Result, names: list[str], cut: int, caption: st
 
 
 def main() -> None:
+    warnings.simplefilter("ignore")  # of unknown identifiers
     reference = pathdistill.load_reference(
         "reactome,wikipathways,pid", data("netpea/kegg.msigdb3.entrez.gmt.gz")
     )
@@ -155,6 +151,8 @@ def main() -> None:
     )
     concept_counts(cisplatin)
     connectivity(cisplatin)
+    if "all" not in sys.argv:
+        return
     grouping(
         cisplatin,
         P53,
