@@ -17,6 +17,7 @@ def test_main_contributors_are_the_fewest_that_give_three_quarters(rows):
             if sum(row[taken] for taken in expected) < 0.75 * sum(row):
                 expected.append(column)
         assert dense[index].tolist() == ragged[index].tolist() == expected
+        assert main_contributors(values, 2)[index].tolist() == expected[:2]
 
 
 def test_route_is_a_shortest_one():

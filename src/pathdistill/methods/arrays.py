@@ -91,9 +91,10 @@ class Sets:
         sizes = np.bincount(self.owners[kept], minlength=len(self))
         return Sets(offsets(sizes), self.members[kept], self.width)
 
-    def first(self, most: int) -> "Sets":
+    def first(self, most: int | Ints) -> "Sets":
         """The same sets, cut to their first few members."""
-        kept = np.arange(len(self.members)) - self.starts[self.owners] < most
+        ends = self.starts[:-1] + most
+        kept = np.arange(len(self.members)) < ends[self.owners]
         return Sets(offsets(np.minimum(self.sizes, most)), self.members[kept], self.width)
 
     def within(self, numbers: Ints) -> "Sets":

@@ -8,11 +8,15 @@ from pathdistill.methods.arrays import Floats32, Ints, Mask, Sets, offsets
 from pathdistill.methods.threads import in_threads
 
 MAIN_SHARE = 0.75
+NAMED_IN_A_MISS = 10  # genes of a row that is not significant; all would fill most of the file
 _CELLS_AT_ONCE = 2**17
 
 
-def main_contributors(contributions: Floats32) -> Sets:
-    """For each row, the fewest columns that give most of its sum, the largest first."""
+def main_contributors(contributions: Floats32, most: int | None = None) -> Sets:
+    """For each row, the fewest columns that give most of its sum, the largest first.
+
+    It is quicker to ask for only the first few.
+    """
     count, width = contributions.shape
     step = max(1, _CELLS_AT_ONCE // max(width, 1))
     backwards = np.arange(width, dtype=np.int32)[::-1]
@@ -23,10 +27,12 @@ def main_contributors(contributions: Floats32) -> Sets:
         block = contributions[start : start + step]
         pairs = np.empty(block.shape, [("column", "<i4"), ("value", "<f4")])
         pairs["column"], pairs["value"] = backwards, block
+        if most and most < width:
+            pairs.view("<i8").partition(width - most, axis=1)
+            pairs = pairs[:, -most:].copy()
         pairs.view("<i8").sort(axis=1)
         values = pairs["value"][:, ::-1]
-        running = np.cumsum(values, axis=1)
-        needed = running - values < MAIN_SHARE * running[:, -1:]
+        needed = np.cumsum(values, axis=1) - values < MAIN_SHARE * block.sum(axis=1, keepdims=True)
         return np.count_nonzero(needed, axis=1), backwards[pairs["column"][:, ::-1][needed]]
 
     sizes, columns = zip(*in_threads(choose, range(0, max(count, 1), step)), strict=True)

@@ -1,5 +1,6 @@
 """From log p-values to the order, p-values and q-values of a table."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from pathdistill.methods.arrays import Floats, Ints
 
 SMALLEST_P = float(np.finfo(np.float64).tiny)
+_FAR_Z = 37  # beyond this, the normal tail underflows
 
 
 class SortedTests(NamedTuple):
@@ -23,9 +25,12 @@ def p_values(log_p: Floats) -> Floats:
 
 
 def normal_log_tail(z: Floats) -> Floats:
-    from scipy.special import log_ndtr
-
-    return log_ndtr(-z)
+    """SciPy's log_ndtr takes longer to import than a list takes to test."""
+    halves = np.array([*map(math.erfc, (np.abs(z) / math.sqrt(2)).tolist())]) / 2
+    far = np.maximum(z, _FAR_Z)
+    series = -(far**2) / 2 - np.log(far * math.sqrt(2 * math.pi)) + np.log1p(3 / far**4 - far**-2.0)
+    upper = np.where(z > _FAR_Z, series, np.log(np.maximum(halves, SMALLEST_P)))
+    return np.where(z < 0, np.log1p(-halves), upper)
 
 
 def best_first(log_p: Floats) -> Ints:

@@ -13,13 +13,14 @@ from pathdistill.analysis.experiment.universe import Universe
 from pathdistill.errors import InputError
 from pathdistill.inputs.query import GeneList
 from pathdistill.methods.arrays import Floats32, Ints, Mask, Sets, offsets
-from pathdistill.methods.explanation import main_contributors, route
+from pathdistill.methods.explanation import NAMED_IN_A_MISS, main_contributors, route
 from pathdistill.methods.null import Null
 from pathdistill.methods.significance import normal_log_tail, rank_tests
 from pathdistill.methods.walk import Walk
 from pathdistill.reference.atlas import Atlas
 from pathdistill.wording import count, examples
 
+_NAMED_IN_A_HIT = 50
 _GENES_EXPLAINED = 5
 _TARGETS_NAMED = 4
 # A shorter list lies so far from some pathways that their scores are lost in the stored influence's
@@ -56,9 +57,12 @@ def network_test(context: Context, gene_list: GeneList) -> TestTable:
     hits = np.flatnonzero(columns["significant"])
 
     pathways = universe.network_members
-    drivers = main_contributors(contributions.T).take(ranked.order)
+    of_hits = main_contributors(contributions.T[ranked.order[hits]])
+    chosen = ranked.order.copy()
+    chosen[hits] = len(rows) + np.arange(len(hits))
+    drivers = main_contributors(contributions.T, NAMED_IN_A_MISS).followed_by(of_hits)
     links = [""] * len(rows)
-    routes = _links(atlas, nodes, drivers.take(hits), pathways.take(ranked.order[hits]))
+    routes = _links(atlas, nodes, of_hits, pathways.take(ranked.order[hits]))
     for row, text in zip(hits, routes, strict=True):
         links[row] = text
     if len(nodes) < _LONG_LIST:
@@ -74,7 +78,7 @@ def network_test(context: Context, gene_list: GeneList) -> TestTable:
             "score": scores[ranked.order],
             "z": z[ranked.order],
             **columns,
-            "genes": joined(drivers, gene_names),
+            "genes": joined(drivers.first(_NAMED_IN_A_HIT).take(chosen), gene_names),
             "links": pa.array(links, TEXT),
         },
     )
@@ -107,7 +111,7 @@ def _neighbour_columns(
     ranked = rank_tests(null.neighbour_log_tail(nodes, totals, universe.outsiders(null)))
     places = np.argsort(ranked.order)
     found = significant & (ranked.q_value[places] <= settings.alpha)
-    drivers = main_contributors(contributions[:, found].T)
+    drivers = main_contributors(contributions[:, found].T, _NAMED_IN_A_HIT)
     sizes = np.zeros(len(found), np.intp)
     sizes[found] = drivers.sizes
     return {

@@ -11,6 +11,7 @@ from pathdistill.analysis.experiment.context import Context
 from pathdistill.analysis.experiment.whole_table import WholeTable as WholeTable
 from pathdistill.errors import InputError
 from pathdistill.methods import combination
+from pathdistill.methods.explanation import NAMED_IN_A_MISS
 from pathdistill.methods.significance import rank_tests
 
 # A finding of the network test has a direction only if this share of its evidence goes that way.
@@ -42,12 +43,14 @@ def rank_test(context: Context, whole_table: WholeTable) -> RankTest:
     order, significance = ranks.order, significance_columns(ranks, context.settings)
     direction = np.where(found.ways > 0, "up", "down")
     direction[(found.ways == 0) | (not ranking.signed)] = ""
+    is_whole = significance["significant"] | (method == "gsea")
+    named = np.where(is_whole, len(tester.genes), NAMED_IN_A_MISS)
     columns = {
         **{name: scores[order] for name, scores in found.scores.items()},
         "direction": pa.array(direction[order].tolist(), TEXT),
         "up_share": found.up_share[order] if ranking.signed else np.full(len(order), np.nan),
         **significance,
-        "genes": joined(found.drivers, tester.names).take(order),
+        "genes": joined(found.drivers.take(order).first(named), tester.names),
     }
     table = test_table(universe, np.searchsorted(universe.tested, found.rows[order]), columns)
     table = table.append_column("contrast", repeated(ranking.contrast, len(table)))
