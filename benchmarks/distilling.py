@@ -14,7 +14,7 @@ import pandas as pd
 import pathdistill
 from benchmarks.common import coding_genes, data, print_table, real_lists
 from benchmarks.groupers import groupers, significant
-from pathdistill.analysis.concepts import themes
+from pathdistill.analysis.concepts import signatures, themes
 from pathdistill.methods import naming
 from pathdistill.methods import themes as clustering
 
@@ -40,6 +40,7 @@ RULES: dict[str, Changes] = {
     "Less weight for a source's own votes": [(naming, "OWN_VOTE", 1)],
     "Short names": [(naming, "BREVITY", 0)],
     "Doubt of cell types": [(themes, "are_believable", lambda _, strengths: strengths > 0)],
+    "Doubt of signatures": [(signatures, "_SHARE", 0)],
 }
 
 

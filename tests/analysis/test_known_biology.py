@@ -75,6 +75,12 @@ def test_immediate_early_genes_are_not_named_after_tnf(concepts, name):
     assert all("immediate-early" in name_of(table, gene) for gene in ("FOS", "EGR1", "JUNB"))
 
 
+def test_a_signature_does_not_name_a_cause_whose_own_targets_are_missing(concepts):
+    table = concepts("distiller/cisplatin_gse8057.txt")
+    assert "HALLMARK_TNFA_SIGNALING_VIA_NFKB" in set(table.pathway_id)
+    assert "immediate-early" in name_of(table, "JUNB")
+
+
 def test_the_fly_screen_parts_the_ribosome_from_the_proteasome(shared):
     table = pathdistill.consolidate(shared / "distiller/fly_viability_hits.txt", species="fly")
     assert "ribosom" in name_of(table, "RPS3")

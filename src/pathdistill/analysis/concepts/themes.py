@@ -23,6 +23,7 @@ from pathdistill.analysis.concepts.concept import (
     Test,
     homes_of,
 )
+from pathdistill.analysis.concepts.signatures import are_borne_out
 from pathdistill.analysis.concepts.tables import rows_of
 from pathdistill.methods import themes
 from pathdistill.methods.arrays import Floats, Ints, Mask, Sets
@@ -59,11 +60,8 @@ def overlap_concepts(
     best = findings.evidence()[may_name].max(initial=0)
     bar = min(best, max(BAR * math.log(2 * tested), FRINGE * best))
     clusters = themes.find_clusters(findings, bar, may_name, np.zeros(len(names), bool))
-    order = np.lexsort((ranks[clusters.members], clusters.owners))
-    clusters = Sets(clusters.starts, clusters.members[order], clusters.width)
-    return _named(
-        hits, "overlap", findings, clusters, names, may_name, rarity, [], evidence.direction
-    )
+    clusters = _in_order(clusters, ranks)
+    return _named(hits, "overlap", findings, clusters, names, may_name, rarity, [], evidence)
 
 
 def with_other_tests(
@@ -131,6 +129,8 @@ def _with_hits(
     strengths = _strengths(hits)
     findings = themes.Findings.of(drivers.take(rest), strengths[rest], np.ones(len(names)), 1)
     clusters = themes.find_clusters(findings, strengths.max() / 2, may_lead, reach >= 0)
+    if evidence.scores is not None:
+        clusters = _in_order(clusters, -evidence.scores.reindex(names.to_pylist()).abs().to_numpy())
     return _named(
         hits.take(rest),
         test,
@@ -140,7 +140,7 @@ def _with_hits(
         may_lead,
         rarity,
         concepts,
-        evidence.direction,
+        evidence,
     )[: len(concepts) + room]
 
 
@@ -149,7 +149,7 @@ def _by_surest_test(concept: Concept, own: pa.Table, evidence: Evidence, rarity:
     if not len(own) or not concept.pathways.get("overlap"):
         return concept
     by_overlap = rows_of(evidence.tables["overlap"], [concept.term, *concept.pathways["overlap"]])
-    strengths = _strengths(own) * _may_name(own)
+    strengths = _strengths(own) * _may_name(own) * are_borne_out(own, _strengths(own), evidence)
     is_the_users = concept.name not in by_overlap["name"].to_pylist()
     if is_the_users or strengths.max() <= _strengths(by_overlap).max():
         return concept
@@ -178,15 +178,17 @@ def _named(
     may_name: Mask,
     rarity: Rarity,
     earlier: list[Concept],
-    direction: str,
+    evidence: Evidence,
 ) -> list[Concept]:
     """The earlier concepts, and one for each cluster that holds a hit, the best first."""
     home, shares = themes.holders(findings.genes, clusters)
     fit = findings.evidence() * shares
     ids, names = (np.array(hits[column].to_pylist(), object) for column in ("pathway_id", "name"))
-    concepts = list(earlier)
+    concepts, may_name = list(earlier), may_name & are_borne_out(hits, _strengths(hits), evidence)
     for cluster in dict.fromkeys(home[(home >= 0) & may_name].tolist()):
         rows = np.flatnonzero((home == cluster) & may_name)
+        if 2 * fit[rows].max() < fit[home == cluster].max():  # only a doubted term fits
+            continue
         best, *others = _best_names(hits, rows, fit[rows], rarity)
         members, pathways = genes.take(clusters[cluster]).to_pylist(), ids[home == cluster].tolist()
         twin = [
@@ -207,7 +209,7 @@ def _named(
                 test,
                 members,
                 {test: pathways},
-                direction,
+                evidence.direction,
                 runners_up,
             )
         )
@@ -224,6 +226,11 @@ def _best_names(hits: pa.Table, rows: Ints, fit: Floats, rarity: Rarity) -> list
     for at in np.argsort(-scores, kind="stable").tolist():
         firsts.setdefault(names[at].casefold(), int(rows[at]))
     return list(firsts.values())
+
+
+def _in_order(clusters: Sets, ranks: Floats) -> Sets:
+    order = np.lexsort((ranks[clusters.members], clusters.owners))
+    return Sets(clusters.starts, clusters.members[order], clusters.width)
 
 
 def _strengths(hits: pa.Table) -> Floats:
