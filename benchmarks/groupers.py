@@ -1,4 +1,4 @@
-"""Ways to turn a gene list into concepts: the paper's, and those of Metascape, WebGestalt and MGSA."""
+"""Other ways to make concepts: the paper's, and those of Metascape, WebGestalt and MGSA."""
 
 from collections.abc import Callable
 from typing import NamedTuple

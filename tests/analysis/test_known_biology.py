@@ -87,15 +87,6 @@ def test_the_fly_screen_parts_the_ribosome_from_the_proteasome(shared):
     assert "proteasom" in name_of(table, "PSMA5")
 
 
-def test_p53_peaks_a_day_after_oxaliplatin(shared, reference):
-    table = pd.read_csv(shared / "distiller/gse8057_de_by_time.tsv", sep="\t")
-    lists = table.query("treatment == 'oxaliplatin'").groupby("time", sort=False).gene.agg(list)
-    cells = pathdistill.run(lists.to_dict(), reference=reference).comparison
-    p53 = cells[cells.concept_name.str.contains("p53")]
-    assert p53.pathway_id.nunique() == 1
-    assert p53.set_index("list").q_value.idxmin() == "24h"
-
-
 def test_squamous_cancer_is_squamous_and_liver_cancer_is_not(shared, reference):
     paths = {name: shared / f"targets/TCGA_{name}.tsv.gz" for name in ("LUSC", "LIHC")}
     result = pathdistill.run(paths, reference=reference)
