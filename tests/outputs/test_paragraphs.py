@@ -62,8 +62,8 @@ def test_causes_are_given_as_inferences_with_their_sources():
 
 def test_clusters_are_given_their_cell_types():
     text = samples.markers().results()
-    assert "The markers of 0 fit B cell (G1, G2 and G3)." in text
-    assert "The cell type of 2 was unclear." in text
+    assert "The markers of cluster 0 fit B cell (G1, G2 and G3)." in text
+    assert "The cell type of cluster 2 was unclear." in text
 
 
 def test_the_methods_name_only_what_was_done():

@@ -97,7 +97,8 @@ def test_the_first_screen_says_what_the_list_is_about(page, show):
     page.locator("summary.concept-row").first.press("Enter")
     best = page.locator(".concept tbody tr").first
     best.get_by_role("button").click()
-    assert best.locator(".gene").all_text_contents() == first["genes"].iloc[0].split(";")
+    genes = first["genes"].iloc[0].split(";")
+    assert sorted(best.locator(".gene").all_text_contents()) == sorted(genes)
     assert best.locator("a").first.get_attribute("href") == first["url"].iloc[0]
     assert "hgnc_id/HGNC:" in best.locator(".gene a").first.get_attribute("href")
 
@@ -118,6 +119,9 @@ def test_raised_and_lowered_concepts_share_a_page_and_a_figure(page, show):
     )
     for place in (".lead", "[data-figure=directions] svg"):
         assert first["contrast"].iloc[0] in page.locator(place).text_content()
+    genes = open_concept(page, 0).locator("td[data-title=Genes]").first.locator(".gene")
+    strongest = [g for g in result.members["gene"] if g in first["genes"].iloc[0].split(";")]
+    assert genes.all_text_contents() == strongest[:6]
     gene = page.locator(".leading .gene.down").first
     effect = result.effects.set_index("gene")["effect"][gene.inner_text()]
     assert gene.get_attribute("title") == f"Log fold change {effect:.2f}"
@@ -303,7 +307,7 @@ def test_a_large_report_says_which_genes_it_leaves_out(page, show, monkeypatch):
     show(result, "whole-table")
     page.get_by_label("Show", exact=True).select_option("All tested")
     expected = [
-        f"{' '.join(row.genes.split(';')[:2])} and more in rank.tsv"
+        f"{' '.join(row.genes.split(';')[:2])} · all in rank.tsv"
         if row.significant
         else "See rank.tsv"
         for row in result.rank.itertuples()

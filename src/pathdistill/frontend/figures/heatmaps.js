@@ -45,7 +45,11 @@ export function heatMap(scene, matrix, items, { subject, unit, isCentred, ofGene
   const room = Math.min(longest, clamp(0.38 * width, 130, 300));
   const groups = groupsOf(study, matrix);
   const blocks = isOrdered ? [{ name: "", samples: matrix.samples }] : sampleBlocks(groups);
-  const { columns, across } = placed(blocks, width - treeWidth - indent - room, isFixed);
+  const { columns, across } = placed(
+    blocks,
+    width - treeWidth - indent - room,
+    isFixed || width < 520,
+  );
   const end = columns.at(-1).x + across;
   const rows = labelledRows(
     ordered.map(({ name }) => name),
@@ -131,11 +135,11 @@ function sampleBlocks(groups) {
   });
 }
 
-/** A sample gets room for its name, even if that makes the figure wider, unless its width is fixed. */
-function placed(blocks, room, isFixed) {
+/** A sample gets room for its name, even if that makes the figure wider, unless it `mustFit`. */
+function placed(blocks, room, mustFit) {
   const count = sum(blocks.map(({ samples }) => samples.length));
   const gap = Math.min(GAP, room / 4 / blocks.length);
-  const narrowest = isFixed || count > MOST_SAMPLES_NAMED ? 0 : SMALLEST_TEXT;
+  const narrowest = mustFit || count > MOST_SAMPLES_NAMED ? 0 : SMALLEST_TEXT;
   const across = clamp((room - gap * blocks.length) / count, narrowest, 28);
   const columns = blocks
     .flatMap(({ samples }, block) => samples.map((sample) => ({ ...sample, block })))

@@ -36,11 +36,11 @@ export function rankOverview(scene) {
   return conceptBars(scene, { number, test: "whole-table" });
 }
 
-/** Marked with their direction among bars that all point one way, and with a test that alone finds them. */
+/** Marked with their direction among bars that all point one way, and with any other test that gives their bar. */
 function markedNames(concepts, test, signed) {
   return conceptNames(concepts).map((name, at) => {
     const { best, number, direction } = concepts[at];
-    const only = !test && number && best.test !== "overlap" ? ` (${best.test} only)` : "";
+    const only = !test && number && best.test !== "overlap" ? ` (by the ${best.test})` : "";
     return `${signed && direction ? `${SIGNS[direction]} ` : ""}${name}${only}`;
   });
 }

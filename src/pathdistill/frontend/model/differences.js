@@ -22,7 +22,7 @@ export function comparisonParagraph(study) {
   const inCourse = new Set(courses.flatMap(({ members }) => members));
   const sentences = [
     `The ${counted(pages.length, listNoun(study))} gave ${counted(study.shared.length, "concept")}, each scored throughout by one term (${study.rule}).`,
-    ...(study.cellTypes ?? []).map((row) => cellTypeSentence(row, row.list)),
+    ...(study.cellTypes ?? []).map((row) => cellTypeSentence(row, spoken(study, row.list))),
     causeSentence(study, pages),
     findings.length > 0 && sharedSentence(study, findings.filter(isShared)),
     ...courses.map((course) => courseSentence(study, course, findings)),
@@ -59,11 +59,13 @@ export function findingsOf(study, pages) {
   });
 }
 
-function place(own, pages) {
+export const spoken = (study, name) => (/^\d+$/.test(name) ? `${listNoun(study)} ${name}` : name);
+
+function place(study, own, pages) {
   if (own.length === pages.length) return own.length > 1 ? `all ${own.length}` : own[0].name;
   return own.length > PAGES_NAMED
     ? `${own.length} of the ${pages.length}`
-    : series(own.map(({ name }) => name));
+    : series(own.map(({ name }) => spoken(study, name)));
 }
 
 /** As in "A and B (raised), and C (lowered)". */
@@ -86,13 +88,13 @@ function causeSentence(study, pages) {
     .slice(0, CONCEPTS)
     .map(
       ([label, own]) =>
-        `${label.replace(/ (?=activated$|inhibited$)/, " was ")} in ${place(own, pages)}`,
+        `${label.replace(/ (?=activated$|inhibited$)/, " was ")} in ${place(study, own, pages)}`,
     );
   return causes.length > 0 && `As inferred from ${footprints(study)}, ${causes.join("; ")}.`;
 }
 
 function sharedSentence(study, shared) {
-  if (!shared.length) return "None was common to all.";
+  if (!shared.length) return !study.cellTypes && "No concept was common to all.";
   const surest = sortedBy(shared, ({ strengths }) => -least([...strengths.values()]));
   return `Common to all ${verb(shared)} ${named(study, surest)}.`;
 }
@@ -113,7 +115,8 @@ function differences(study, pages, findings, inCourse) {
       .join(),
   );
   return [...groups.values()].map(
-    (own) => `Strongest in ${place(strongest(own[0]), pages)} ${verb(own)} ${named(study, own)}.`,
+    (own) =>
+      `Strongest in ${place(study, strongest(own[0]), pages)} ${verb(own)} ${named(study, own)}.`,
   );
 }
 

@@ -1,6 +1,6 @@
 // A page holds what came from one origin: its list, or its raised and lowered lists, and its ranking.
 
-import { rowsOf } from "./collections.js";
+import { rowsOf, sortedBy } from "./collections.js";
 import { capitalised } from "./format.js";
 import { readTest } from "./study.js";
 
@@ -19,8 +19,12 @@ export function readPage(study, number, data) {
 function readList(page, number, data) {
   const { study } = page;
   const genes = study.symbols(data.genes);
-  const inList = new Set(genes);
-  const overlap = (pathway) => [...pathway.members()].filter((gene) => inList.has(gene));
+  const places = new Map(genes.map((gene, at) => [gene, at])); // the strongest come first
+  const overlap = (pathway) =>
+    sortedBy(
+      [...pathway.members()].filter((gene) => places.has(gene)),
+      (gene) => places.get(gene),
+    );
   const list = {
     ...study.record.lists[number],
     study,

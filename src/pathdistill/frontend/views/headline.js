@@ -4,7 +4,7 @@ import { calledCauses, causeLabel, cellTypesOf, isClear, leadingCauses } from ".
 import { distinct, sortedBy, sum } from "../model/collections.js";
 import { comparedPages, isSigned } from "../model/comparison.js";
 import { conceptsOf } from "../model/concepts.js";
-import { findingsOf, listNoun } from "../model/differences.js";
+import { findingsOf, listNoun, spoken } from "../model/differences.js";
 import { counted, withCommas } from "../model/format.js";
 import { contrastNote, SIGNS } from "../model/page.js";
 import { hasOnlySamples } from "../model/samples.js";
@@ -48,13 +48,20 @@ function aboutSamples({ study: { matrices, record } }) {
   };
 }
 
-function cellTypeAnswer(rows) {
-  const types = distinct(rows.filter(isClear).map(({ cellType }) => cellType));
-  const answer = types.length > 3 ? counted(types.length, "cell type") : types.join(", ");
+function cellTypeAnswer(page) {
+  const [own] = cellTypesOf(page).filter(isClear);
+  return own && { kicker: "Likely cell type", answer: own.cellType };
+}
+
+function cellTypesAnswer({ cellTypes }) {
+  const types = distinct((cellTypes ?? []).filter(isClear).map(({ cellType }) => cellType));
   return (
-    answer && {
-      kicker: rows.length > 1 ? `By the markers of ${rows.length} clusters` : "Likely cell type",
-      answer,
+    types.length > 0 && {
+      kicker: "Judged by their markers",
+      answer: `${counted(types.length, "cell type")} in ${counted(cellTypes.length, "cluster")}`,
+      leaders: types.slice(0, 8),
+      total: types.length,
+      noun: "cell type",
     }
   );
 }
@@ -79,10 +86,10 @@ function aboutLists({ study }) {
   const signed = ({ name, sign }) =>
     isSigned(study) ? `${SIGNS[sign > 0 ? "up" : "down"]}\u00a0${name}` : name;
   return {
-    ...(cellTypeAnswer(study.cellTypes ?? []) || sharedCauseAnswer(study, pages)),
     leaders: sortedBy(findingsOf(study, pages), spread).slice(0, 1).map(signed),
     total: study.shared.length,
     noun: "shared concept",
+    ...(cellTypesAnswer(study) || sharedCauseAnswer(study, pages)),
     nothing: sum(study.comparison.hitsByList) ? NO_CONCEPT : "No list has a concept",
     facts: [
       `${counted(pages.length, listNoun(study))} compared`,
@@ -95,7 +102,7 @@ function aboutLists({ study }) {
 /** The same on every tab, as the concepts are. */
 function aboutPage({ study, page, grouping }) {
   const { analysed, rank, lists } = page;
-  const about = study.pages.length > 1 && page.name;
+  const about = study.pages.length > 1 && spoken(study, page.name);
   if (!analysed.length && !rank)
     return { leaders: [], nothing: "This list could not be analysed", facts: [about] };
   const byList = lists.map((list) => conceptsOf(list, grouping));
@@ -107,8 +114,7 @@ function aboutPage({ study, page, grouping }) {
   const anyHit = lists.some((list) => Object.values(list.tests).some(hitsIn));
   const input = analysed.length ? geneCounts(lists) : counted(rank.genes, "ranked gene");
   return {
-    ...(cellTypeAnswer(cellTypesOf(page)) ||
-      (cause && { kicker: "Likely cause", answer: causeLabel(cause) })),
+    ...(cellTypeAnswer(page) || (cause && { kicker: "Likely cause", answer: causeLabel(cause) })),
     leaders: firsts.map(signed),
     total: byList.flat().length,
     noun: "concept",

@@ -72,7 +72,7 @@ export function genesColumn(study, title = "Genes") {
     cell: (row, words) => [
       geneLinks(study, row.genes(), { shading: row.shading, shown: 6, words }),
       row.isCut > 0 &&
-        el("small", ` ${row.genes().length ? "and more in" : "See"} ${FILES[row.test]}`),
+        el("small", ` ${row.genes().length ? "· all in" : "See"} ${FILES[row.test]}`),
     ],
   };
 }

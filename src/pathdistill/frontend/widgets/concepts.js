@@ -53,7 +53,10 @@ export function conceptList(list, concepts, { key, title, details, foot, longest
       number > 0 &&
         list.enrichment &&
         !concept.rows.length &&
-        el("span.tag.ambiguous", `${best.test} only`),
+        el(
+          "span.tag.ambiguous",
+          `${TESTS.filter((test) => concept.byTest[test].length).join(" and ")} only`,
+        ),
       cause && el("span.tag.matched", `cause: ${cause}`),
     ];
     const summary = el(
@@ -72,6 +75,7 @@ export function conceptList(list, concepts, { key, title, details, foot, longest
           { title: `Of ${best.pathway.name}, by ${best.test}` },
           `${study.measure} = ${probability(-study.strength(best))}`,
           !best.significant && el("small", "not significant"),
+          best.test !== "overlap" && concept.rows.length > 0 && el("small", `by the ${best.test}`),
         ),
       ),
       el(
