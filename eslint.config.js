@@ -11,7 +11,7 @@ export default [
       eqeqeq: "error",
       "no-var": "error",
       "prefer-const": ["error", { destructuring: "all" }],
-      // outputs/assets.py joins the modules, and knows only these forms of import and export.
+      // outputs/report/assets.py joins the modules, and knows only these forms of import and export.
       "no-restricted-syntax": [
         "error",
         only("ImportDefaultSpecifier, ImportNamespaceSpecifier, ImportExpression", "Import names."),

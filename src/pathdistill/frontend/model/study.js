@@ -10,7 +10,10 @@ export function readStudy(data) {
     let gene = 0;
     return new Set(gapsOf(number).map((gap) => data.genes[(gene += gap)]));
   };
-  const pathways = rowsOf(data.pathways).map((pathway, number) =>
+  const [source, url] = [data.pathways.source, data.pathways.url].map(({ texts, places }) =>
+    places.map((place) => texts[place]),
+  );
+  const pathways = rowsOf({ ...data.pathways, source, url }).map((pathway, number) =>
     Object.assign(pathway, {
       number,
       url: pathway.url.replace("\0", () => pathway.id),

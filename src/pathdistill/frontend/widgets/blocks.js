@@ -1,4 +1,4 @@
-// Unpacks a block that outputs/packing.py wrote.
+// Unpacks a block that outputs/report/packing.py wrote.
 
 export async function unpackBlock(bytes) {
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));

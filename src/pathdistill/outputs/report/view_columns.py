@@ -155,8 +155,19 @@ def _columns(table: pa.Table, names: dict[str, str]) -> Block:
     return {k: c.to_pylist() if c.type == TEXT else c.to_numpy() for k, c in present.items()}
 
 
-def web_addresses(column: pa.ChunkedArray) -> list[str]:
-    return [url if _WEB_ADDRESS.match(url) else "" for url in column.to_pylist()]
+def repeating(texts: Any) -> Block:
+    """A column that has few distinct texts."""
+    encoded = as_text(texts).dictionary_encode()
+    return {"texts": encoded.dictionary.to_pylist(), "places": encoded.indices.to_numpy()}
+
+
+def web_addresses(urls: list[str], ids: list[str]) -> Block:
+    """With a mark in place of the id, a database's addresses are all alike."""
+    marked = [
+        "\0".join(url.rsplit(id_, 1)) if id_ else url for id_, url in zip(ids, urls, strict=True)
+    ]
+    column = repeating(pa.array(marked, TEXT))
+    return column | {"texts": [url if _WEB_ADDRESS.match(url) else "" for url in column["texts"]]}
 
 
 def as_text(column: Any) -> pa.Array:

@@ -26,6 +26,7 @@ from pathdistill.outputs.report.view_columns import (
     distinct,
     gene_cells,
     logarithms,
+    repeating,
     short_labels,
     web_addresses,
 )
@@ -195,12 +196,8 @@ class ViewData:
             "pathways": {
                 "id": ids,
                 "name": table["name"].to_pylist(),
-                "source": table["source"].to_pylist(),
-                # With a mark in place of the id, a database's addresses are all alike.
-                "url": [
-                    url.replace(id_, "\0", 1) if url and id_ else url
-                    for id_, url in zip(ids, web_addresses(table["url"]), strict=True)
-                ],
+                "source": repeating(table["source"]),
+                "url": web_addresses(table["url"].to_pylist(), ids),
                 "tested": self._tested.to_numpy(zero_copy_only=False),
                 "total": pc.count_substring(table["genes"], ";").to_numpy()
                 + pc.not_equal(table["genes"], "").to_numpy(),
