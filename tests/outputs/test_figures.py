@@ -192,6 +192,12 @@ def test_long_names_are_wrapped_whole():
             assert f"{samples.LONG}in the {organ}" in " ".join(texts(figure)), name
 
 
+def test_a_tests_best_pathway_is_named_whole():
+    assert (
+        " ".join(texts(samples.ranked().figure("rank"))).count(f"{samples.LONG}in the liver") == 2
+    )
+
+
 def test_figures_follow_a_new_name():
     figure = samples.plain().renamed({1: "My name"}).figure("map")
     assert "My name" in texts(figure)

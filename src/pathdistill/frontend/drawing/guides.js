@@ -64,14 +64,17 @@ export function drawBadge(drawing, x, y, concept, { radius = 8 } = {}) {
   drawing.text(x, y, label, { size: SMALLEST_TEXT, align: 0.5, bold: true, fill: inkOn(fill) });
 }
 
-/** A row for each name, tall enough for all its lines: { lines, top, y, height, bottom }. */
+/**
+ * A row for each name, tall enough for all its lines: { lines, top, y, height, bottom }.
+ * `extra` adds to the height of every row, or is a list with a number for each.
+ */
 export function labelledRows(names, width, { size = 11, lowest = 16, extra = 0, from = 0 } = {}) {
   let bottom = from;
-  return names.map((name) => {
+  return names.map((name, at) => {
     const lines = wrapped(name, width, size);
     const [top, height] = [
       bottom,
-      Math.max(lines.length * size * LINE_SPACING + 4 + extra, lowest),
+      Math.max(lines.length * size * LINE_SPACING + 4 + (extra[at] ?? extra), lowest),
     ];
     bottom += height;
     return { lines, top, y: top + height / 2, height, bottom };

@@ -31,7 +31,7 @@ export function drawColumns(drawing, { study, width, isFixed }, names) {
     });
     const style = { upright, align: upright ? 0 : 0.5, fill: isLeftOut ? MUTED : INK };
     const tip = isLeftOut ? study.record.lists[page.lists[0]].problem : page.name;
-    drawing.text(x, upright ? -6 : -10, page.label, { ...style, tip });
+    if (study.pages.length > 1) drawing.text(x, upright ? -6 : -10, page.label, { ...style, tip });
   }
   const spans = [...groupBy(columns, ({ gaps }) => gaps).values()].map((each) => [
     each[0].x - across / 2,

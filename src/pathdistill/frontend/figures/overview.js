@@ -13,7 +13,7 @@ import {
   testTip,
   ticksTo,
 } from "../drawing/guides.js";
-import { fittingWords } from "../drawing/text.js";
+import { fittingWords, wrapped } from "../drawing/text.js";
 import { greatest, sortedBy } from "../model/collections.js";
 import { SIGNS } from "../model/page.js";
 import { capitalised, decimal, firstOf, withCommas } from "../model/format.js";
@@ -70,10 +70,15 @@ function conceptBars(scene, { number, marksRule = true, test }) {
     wide ? 4 : 3,
   );
   const xOf = scaleOf(ticks, barsStart, barsEnd);
+  const details = concepts.map(({ number, best, genes }) =>
+    test && number
+      ? wrapped(best.pathway.name, room, 10)
+      : [fittingWords(genes().slice(0, 8), room, 10)],
+  );
   const rows = labelledRows(
     markedNames(concepts, test, new Set(concepts.map((each) => each.direction)).size > 1),
     room,
-    { size: 11.5, extra: 17 },
+    { size: 11.5, extra: details.map((lines) => 5 + 12 * lines.length) },
   );
 
   drawing.text(
@@ -90,10 +95,12 @@ function conceptBars(scene, { number, marksRule = true, test }) {
     const startsList = concept.list !== concepts[at - 1]?.list || !at;
     drawing.segment(0, top, width, top, { stroke: startsList ? GREY : FAINT, weight: 0.75 });
     drawBadge(drawing, 8, y, concept);
-    drawing.lines(24, y - 6, lines, { size: 11.5, tip });
-    const detail =
-      test && concept.number ? concept.best.pathway.name.split(" ") : concept.genes().slice(0, 8);
-    drawing.text(24, bottom - 10, fittingWords(detail, room, 10), { ...SMALL, italic: !test });
+    const half = 6 * details[at].length;
+    drawing.lines(24, y - half, lines, { size: 11.5, tip });
+    drawing.lines(24, bottom - 4 - half, details[at], {
+      ...SMALL,
+      italic: !test || !concept.number,
+    });
     const length = Math.max(xOf(study.strength(concept.best)) - barsStart, 1);
     drawing.box(barsStart, y - 7, length, 14, { fill: conceptColour(concept), tip });
     if (wide)
