@@ -9,10 +9,11 @@ from scipy.spatial.distance import pdist
 
 GSEAPY_SCRIPT = """
 import sys, gseapy
-genes, background, gmt, output = sys.argv[1:]
-genes, background = (open(path).read().split() for path in (genes, background))
-result = gseapy.enrich(genes, gene_sets=gmt, background=background, outdir=None, no_plot=True)
-result.results.to_csv(output, sep="\\t")
+lists, background, gmt, output = sys.argv[1:]
+sets, background = gseapy.read_gmt(gmt), open(background).read().split()
+for name, genes in gseapy.read_gmt(lists).items():
+    result = gseapy.enrich(genes, gene_sets=sets, background=background, outdir=None, no_plot=True)
+    result.results.to_csv(output, sep="\\t", mode="a")
 """
 
 

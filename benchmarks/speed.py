@@ -2,7 +2,6 @@
 
 import logging
 import os
-import shutil
 import sys
 import tempfile
 import warnings
@@ -124,23 +123,6 @@ def lists(bench: Bench) -> Iterator[Row]:
         )
 
 
-def processes(bench: Bench) -> Iterator[Row]:
-    def run() -> Usage:
-        shutil.rmtree(bench.folder / "results", ignore_errors=True)
-        return process(*bench.command("run", "results"))
-
-    measures = (
-        partial(process, "-c", peers.GSEAPY_SCRIPT, *bench.files, bench.folder / "peer.tsv"),
-        partial(process, *bench.command("enrich", "ours.tsv")),
-        run,
-    )
-    in_turns(*measures, rounds=1)  # fills the caches
-    script, *ours = in_turns(*measures, rounds=11)
-    for name, used, goal in zip(("enrich", "run"), ours, "21", strict=True):
-        work, peer = f"`pathdistill {name}`, whole process", "GSEApy script, Reactome alone"
-        yield row(work, used.seconds, peer, script.seconds, goal, used.megabytes)
-
-
 def trees(bench: Bench) -> Iterator[Row]:
     atlas = bench.atlas
     for by, of_gene in {
@@ -255,9 +237,6 @@ def batches(bench: Bench) -> Iterator[Row]:
     one, two = in_turns(*(partial(command, "batch", 2000, "--jobs", n) for n in "12"), rounds=5)
     work = "`pathdistill batch --jobs 2`, 2,000 lists"
     yield row(work, two.seconds, "The same with one job", one.seconds, "1.6", two.megabytes)
-    (used,) = in_turns(partial(command, "run", 100), rounds=3)
-    work = f"`pathdistill run`, 100 lists ({duration(used.processor_seconds)} of CPU)"
-    yield row(work, used.seconds, "GSEApy loop", loop / 10, "", used.megabytes)
 
 
 def main(names: list[str]) -> None:
@@ -265,7 +244,7 @@ def main(names: list[str]) -> None:
     warnings.filterwarnings("ignore", module="gseapy")
     parts = [
         part
-        for part in (lists, processes, trees, network, rankings, batches)
+        for part in (lists, trees, network, rankings, batches)
         if not names or part.__name__ in names
     ]
     with tempfile.TemporaryDirectory() as folder:
