@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from PIL import Image
 
+import pathdistill
 from pathdistill.inputs.query import Upload
 from pathdistill.outputs.report import view_columns, view_data
 from tests.outputs import samples
@@ -313,6 +314,14 @@ def test_a_large_report_says_which_genes_it_leaves_out(page, show, monkeypatch):
         for row in result.rank.itertuples()
     ]
     assert [" ".join(cell.split()) for cell in column(page, "Driven by")] == expected
+
+
+def test_a_report_of_ten_lists_stays_under_six_megabytes():
+    pathways = samples.example().pathways
+    large = pathways.loc[pathways["genes"].str.count(";").between(400, 480), "genes"]
+    lists = {f"list {n}": genes.split(";") for n, genes in enumerate(large.head(10))}
+    assert len(lists) == 10
+    assert len(pathdistill.run(lists).html().encode()) < 6e6
 
 
 def test_numbers_are_rounded_once(page, show):

@@ -60,7 +60,7 @@ export function similarityTable({ concepts, top, width, isFixed }) {
   const [room, narrowest] = [width - labelWidth(width) - 18, 14];
   const picks = pathwaysToTabulate(
     concepts,
-    isFixed ? Math.min(top, Math.floor(room / narrowest)) : top,
+    isFixed || width < 520 ? Math.min(top, Math.floor(room / narrowest)) : top,
   );
   if (picks.length < 2)
     throw new Undrawable("There is only one pathway, so there is nothing to compare.");
