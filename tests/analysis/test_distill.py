@@ -220,3 +220,18 @@ def test_very_many_terms_keep_the_same_concepts_and_repeat_no_genes(monkeypatch)
     lean = pathdistill.distill(table)
     assert lean.concepts.pathway_id.tolist() == whole.concepts.pathway_id.tolist()
     assert lean.concepts.concept_genes.str.count("G").tolist() == [10, 0, 0, 8]
+
+
+def test_a_trimmed_table_with_ids_of_its_own_and_untidy_text():
+    table = written_by("clusterProfiler")[["ID", "Description", "p.adjust", "geneID"]]
+    table = table.assign(ID=list("abcd"), Description=table.Description.str.replace(" ", "\xa0"))
+    assert pathdistill.distill(table).summary.concept_name.tolist() == [
+        "sugar breakdown",
+        "wall synthesis",
+    ]
+
+
+def test_a_gap_among_phenotypes_of_one_gives_no_direction():
+    table = written_by("g:Profiler's or EnrichmentMap's generic format")
+    result = pathdistill.distill(table.assign(Phenotype=[1, 1, 1, None]))
+    assert [each["direction"] for each in result.record["lists"]] == [""]

@@ -32,7 +32,8 @@ class EnrichedTermsError(InputError):
 
 
 def holds_terms(table: Table, finder: GeneFinder | None = None) -> bool:
-    """A table of genes may be annotated with terms, but there each row has one gene of its own."""
+    """A table of genes may be annotated with terms, but there each row has one gene of its own.
+    With no `finder`, the user has said that these are terms."""
     texts = _texts(table)
     singles = [i for i in texts if not re.search(r"[\s,;/|%]", "".join(table.sample(i)))]
     if table.format.title or set(singles) & set(table.named(headings.GENE)):
@@ -48,7 +49,10 @@ def holds_terms(table: Table, finder: GeneFinder | None = None) -> bool:
     else:
         cells = list(map(set, split_genes(table.texts(genes)[:200].to_pylist())))
         fits = 4 * sum(len(cell) > (1 if terms else 2) for cell in cells) > len(cells)
-        if not terms:  # Then there must be a test, and names for sets that share genes.
+        is_meant = finder is None and table.is_named(genes, headings.GENE)
+        if not (
+            terms or is_meant
+        ):  # Then there must be a test, and names for sets that share genes.
             are_shared = len(cells) < 20 or len(set().union(*cells)) < 0.7 * sum(map(len, cells))
             fits &= are_shared and texts[0] not in (genes, *singles)
             fits &= any(map(headings.is_measure, table.names))

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -24,7 +25,7 @@ from pathdistill.inputs.tables.columns import (
 )
 from pathdistill.inputs.tables.grouping import labels
 from pathdistill.inputs.tables.table import Table, grid_table, open_table
-from pathdistill.inputs.tables.values import are_probabilities
+from pathdistill.inputs.tables.values import are_probabilities, known
 from pathdistill.store.naming import describe
 from pathdistill.wording import count
 
@@ -148,7 +149,7 @@ def _counts(table: Table) -> dict[str, Any]:
 def _sign(table: Table, tool: Tool) -> Column | None:
     """EnrichmentMap's phenotype is +1 in every row of a test that has no direction."""
     for index in table.named(tool.sign):
-        if len(values := table.values(index)) and (values != 1).any():
+        if (known(table.values(index)) != 1).any():
             return guessed(table, index, "statistic")
     return next((c for c in unnamed_directions(table) if not table.is_named(c.index, _SIDED)), None)
 
@@ -196,6 +197,7 @@ def _names_lists(table: Table, index: int, terms: pd.DataFrame, group: np.ndarra
 
 def _label(term_id: str, text: str) -> tuple[str, str]:
     """The id and the readable name. GSEApy puts the library and two underscores before a term."""
+    term_id, text = (" ".join(normalize("NFC", each).split()) for each in (term_id, text))
     name = text.rpartition("__")[2]
     for pattern in _LABELS if term_id in ("", text) else ():
         if found := re.fullmatch(pattern, name):
