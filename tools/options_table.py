@@ -9,9 +9,13 @@ PAGE = Path(__file__).resolve().parents[1] / "docs" / "commands.md"
 _SECTION = re.compile(r"(?<=<!-- options -->\n).*?(?=<!-- end -->)", re.DOTALL)
 
 
+def _limits(option: Option) -> str:
+    return option.limits.removeprefix("of ").removeprefix("from ").capitalize()
+
+
 def _row(option: Option) -> str:
     value = "|".join(option.choices) or option.metavar or ("" if option.type is bool else "X")
-    limits = f" It is a number {option.limits}." if option.type in (int, float) else ""
+    limits = f" {_limits(option)}." if option.type in (int, float) else ""
     cells = f"`{f'{option.flag} {value}'.strip()}`", option.help + limits, option.shown_default
     return "| " + " | ".join(as_flags(cell).replace("|", r"\|") for cell in cells) + " |\n"
 
