@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 import time
@@ -150,3 +151,12 @@ def test_a_batch_has_the_summary_of_run_when_it_is_asked_for(tmp_path):
     batch = pathdistill.run_batch(lists, tmp_path, analyses="concepts,summary", **case.options)
     for name in ("summary", "members", "concepts"):
         pd.testing.assert_frame_equal(batch.read(name), getattr(result, name), check_dtype=False)
+
+
+def test_a_batch_that_lost_a_part_is_unfinished_until_it_is_resumed(lists, alone, tmp_path):
+    folder = shutil.copytree(alone.folder, tmp_path / "batch")
+    (folder / "enrichment/part-000001.parquet").unlink()
+    with pytest.raises(pathdistill.InputError, match="finish"):
+        pathdistill.load_batch(folder)
+    pathdistill.run_batch(lists, folder, analyses=ANALYSES, **CASE.options)
+    assert parts(folder) == parts(alone.folder)

@@ -2,7 +2,7 @@ import json
 import math
 import re
 import zipfile
-from dataclasses import fields
+from dataclasses import fields, replace
 
 import openpyxl
 import pandas as pd
@@ -161,6 +161,12 @@ def test_enrichment_map_is_told_which_lists_are_lowered(tmp_path):
     folder = saved(samples.directed(), tmp_path) / "enrichmentmap"
     files = sorted(folder.glob("*enrichment.gem.txt"))
     assert [{row[4] for row in rows(path)[1:]} for path in files] == [{"+1"}, {"-1"}]
+
+
+def test_enrichment_map_is_not_told_that_a_pathway_with_no_direction_is_raised(tmp_path):
+    result = samples.directed()
+    folder = saved(replace(result, rank=result.rank.assign(direction="")), tmp_path)
+    assert {row[4] for row in rows(folder / "enrichmentmap/whole-table.gem.txt")[1:]} == {"0"}
 
 
 def test_exports_follow_a_new_name(tmp_path):

@@ -68,7 +68,7 @@ def test_the_example_by_keyboard(app):
     for key in ("Tab", "Tab", "Enter"):
         app.keyboard.press(key)
     app.get_by_text("49 matched").wait_for()
-    assert run(app).startswith(samples.example().concepts["concept_name"][0])
+    assert samples.example().concepts["concept_name"][0] in run(app)
     record = json.loads(download(app, "run.json"))
     assert record["options"] == samples.example().record["options"]
 

@@ -84,7 +84,7 @@ def about() -> dict[str, Any]:
         "version": __version__,
         "sources": _sources("pathways"),
         "networks": _sources("network"),
-        "regulons": _sources("regulons"),
+        "regulons": [each for each in _sources("regulons") if each["name"] != "causes"],
         "species": installed.usable_species(),
         "gsea": find_spec("gseapy") is not None,
         "example": {"name": installed.EXAMPLE.name, "text": installed.EXAMPLE.read_text("utf-8")},

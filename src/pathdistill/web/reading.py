@@ -90,7 +90,7 @@ def _outline(file: File, with_columns: bool) -> TableSummary:
     sheets, columns = [], []
     with suppress(InputError):
         sheets = sheet_names(content := load(file.as_upload()))
-        if with_columns:
+        if with_columns and content.suffix not in (".gmt", ".gmx"):
             table = grid_table(read_grid(content, file.options.sheet))
             columns = list(map(table.label, range(len(table.names)))) * (len(table) > 0)
     return TableSummary(file.name, "", {}, columns, sheets)
