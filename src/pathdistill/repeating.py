@@ -79,7 +79,7 @@ def _named_inputs(record: Record) -> dict[str, str]:
 
 
 def _list_sizes(record: Record) -> list[int]:
-    return sorted(each["entries"] for each in record["lists"] if each["entries"])
+    return sorted(each["entries"] for each in record["lists"] if each.get("entries"))
 
 
 def _inputs(record: Record, moved: dict[str, Any], folder: Path) -> dict[str, Any]:

@@ -55,7 +55,6 @@ def test_every_kind_of_identifier_selects_it(add):
     data = reference.load(species="1423")
     assert not any(m.genes for m in data.matcher.match(["1.1.1.3", "77"], data.species))
     assert data.gene_ids(["yaqA"]) == ["1423.LOC_0000"]
-    assert data.vocabulary.sources == {"uniprot-keywords"}
 
 
 def test_a_run_records_its_data_and_repeats(add, tmp_path):

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Container, Iterable
+from contextlib import suppress
 from itertools import takewhile
 from typing import Any
 
@@ -124,12 +125,16 @@ class NotANumberError(InputError):
 
 def parse_numbers(texts: pa.Array, comma_is_decimal: bool = False) -> NDArray[np.float64]:
     """NaN where a value is missing. `comma_is_decimal` settles a column of values like 1,234."""
-    texts = blank_missing(texts, _NO_NUMBER)
-    try:
-        numbers = texts.cast(pa.float64())
-    except pa.ArrowInvalid:
-        numbers = _respell(texts, comma_is_decimal).cast(pa.float64())
-    return numbers.to_numpy(zero_copy_only=False)
+    is_gap = pc.or_(pc.equal(texts, ""), pc.equal(texts, "NA"))
+    with suppress(pa.ArrowInvalid):  # Each way is slower than the one before.
+        return _floats(pc.if_else(is_gap, None, texts) if is_gap.true_count else texts)
+    with suppress(pa.ArrowInvalid):
+        return _floats(texts := blank_missing(texts, _NO_NUMBER))
+    return _floats(_respell(texts, comma_is_decimal))
+
+
+def _floats(texts: pa.Array) -> NDArray[np.float64]:
+    return texts.cast(pa.float64()).to_numpy(zero_copy_only=False)
 
 
 def _respell(given: pa.Array, comma_is_decimal: bool) -> pa.Array:

@@ -100,12 +100,7 @@ def text_grid(content: Content) -> Grid:
     text = content.text()
     text = (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).rstrip("\n")
     separator = _find_separator(text, content.suffix)
-    # Quotes that hold no separator, line end or other quote are mere padding, as R's mostly are.
-    pieces = text.split('"')
-    quoted = "".join(pieces[1::2])
-    is_plain = not (separator in quoted or "\n" in quoted or "" in pieces[2:-1:2])
-    del pieces, quoted
-    rows = (_split_plain if is_plain or not separator else _split_quoted)(text, separator)
+    rows = _split(text, separator)
     del text
     grid = tidy_grid(content, rows, separator)
     if not len(grid):
@@ -178,13 +173,19 @@ def split_line(line: str, separator: str) -> list[str]:
         return line.split(separator)
 
 
-def _split_plain(text: str, separator: str) -> pa.LargeListArray:
+def _split(text: str, separator: str) -> pa.LargeListArray:
+    data = np.frombuffer(bytearray(text, "utf-8") + b"\n", np.uint8)
+    ends = np.flatnonzero((data == ord("\n")) | (data == ord(separator or "\n")))
+    if separator and '"' in text:
+        # Quotes that hold no separator, line end or other quote are mere padding, as R's are.
+        quotes = np.flatnonzero(data == ord('"'))
+        cells = np.searchsorted(ends, quotes)
+        if not np.array_equal(cells[::2], cells[1::2]) or (np.diff(quotes)[1::2] == 1).any():
+            return _split_quoted(text, separator)
     if separator == " ":
         lines = pc.split_pattern(pa.array([text], TEXT), "\n").flatten()
         return pc.utf8_split_whitespace(pc.utf8_trim_whitespace(lines)).cast(_ROWS)
     # Nothing is copied: each cell keeps its separator, turned into a space that is trimmed later.
-    data = np.frombuffer(bytearray(text + "\n", "utf-8"), np.uint8)
-    ends = np.flatnonzero((data == ord("\n")) | (data == ord(separator or "\n")))
     rows, data[ends] = np.r_[0, np.flatnonzero(data[ends] == ord("\n")) + 1], ord(" ")
     buffers = pa.py_buffer(np.r_[0, ends + 1]), pa.py_buffer(data)
     return pa.LargeListArray.from_arrays(
