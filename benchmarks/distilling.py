@@ -33,9 +33,7 @@ GRID = {
 }
 RULES: dict[str, Changes] = {
     "The margin over chance": [(themes, "MARGIN", 1)],
-    "The fringe": [(themes, "FRINGE", 0)],
     "Twins": [(clustering, "TWIN", 2)],
-    "Joining to fit a slide": [(clustering, "FEW", 1000)],
     "The vote of words": [(themes, "name_scores", lambda *given: given[3])],
     "Less weight for a source's own votes": [(naming, "OWN_VOTE", 1)],
     "Short names": [(naming, "BREVITY", 0)],

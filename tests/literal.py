@@ -99,7 +99,7 @@ def surprise(count, chance):
     return count * math.log(count / chance) - count + chance if count > chance else 0
 
 
-def clusters(findings, weights, bar, alike, twin, few):
+def clusters(findings, weights, bar, alike, twin):
     """`findings` are (genes, strength, count by chance), and `weights` is by gene."""
     everything = set(weights)
 
@@ -151,7 +151,7 @@ def clusters(findings, weights, bar, alike, twin, few):
         a, b = max(
             itertools.combinations(found, 2), key=lambda two: centre(two[0]) @ centre(two[1])
         )
-        if centre(a) @ centre(b) < alike * min(1, few / len(found)):
+        if centre(a) @ centre(b) < alike:
             break
         found.remove(b)
         a |= b

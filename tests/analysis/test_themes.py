@@ -44,7 +44,7 @@ def test_clusters_equal_the_literal_procedure(seed):
     plain = [
         (set(s.tolist()), *rest) for s, *rest in zip(sets, strengths, findings.chance, strict=True)
     ]
-    rules = themes.ALIKE, themes.TWIN, themes.FEW
+    rules = themes.ALIKE, themes.TWIN
     expected = literal.clusters(plain, dict(enumerate(weights)), 5, *rules)
     assert [set(found[n].tolist()) for n in range(len(found))] == expected
 

@@ -99,7 +99,7 @@ def _for_pandas(column: pa.ChunkedArray | NDArray[Any]) -> Any:
 
 
 def to_arrow(frame: pd.DataFrame) -> pa.Table:
-    columns = [pa.array(column, from_pandas=True) for _, column in frame.items()]
+    columns = [pa.array(column.values, from_pandas=True) for _, column in frame.items()]
     typed = [c.cast(TEXT) if c.type in (pa.string(), pa.null()) else c for c in columns]
     return pa.table(typed, list(map(str, frame.columns)))
 

@@ -12,7 +12,6 @@ from pathdistill.methods.arrays import Floats, Ints, Mask, Sets
 
 ALIKE = 0.3  # the cosine from which a gene joins a cluster, and two clusters are one
 TWIN = 0.25  # a finding with so much of its weight in an earlier one's genes is its twin
-FEW = 6  # with more clusters than fit on a slide, they need be less alike to be one
 MOST = 3000  # findings shape the clusters, since the work grows with the square of their number
 _TRACE = 1e-3  # a finding keeps this part of its strength, so that the weakest have an order too
 
@@ -111,7 +110,7 @@ def find_clusters(findings: Findings, bar: float, may_lead: Mask, taken: Mask) -
     cosines = directions @ directions.T
     while len(clusters) > 1:
         likeness = np.triu(np.round(cosines, 9), 1)
-        if likeness.max() < ALIKE * min(1, FEW / len(clusters)):
+        if likeness.max() < ALIKE:
             break
         first, second = np.unravel_index(likeness.argmax(), likeness.shape)
         clusters[first] = np.union1d(clusters[first], clusters.pop(second))

@@ -32,7 +32,7 @@ from pathdistill.methods.words import Rarity
 
 MARGIN = 1.5  # real genes move together, so overlap must beat chance by this factor
 BAR = 1.3  # times the strength that chance reaches in one list of two
-FRINGE = 0.04  # of the list's best evidence: anything less is its fringe
+SLIDE = 6  # concepts: the later tests add none beyond
 _DRIVERS = 30  # of a hit that needs no overlap; a broad one has thousands
 _ONTOLOGY = r"^(GO|CL):\d{7}$|^GO(BP|CC|MF)_"
 
@@ -58,7 +58,7 @@ def overlap_concepts(
     findings = themes.Findings.of(genes, _strengths(hits), themes.gene_weights(ranks), margin)
     may_name = _may_name(hits)
     best = findings.evidence()[may_name].max(initial=0)
-    bar = min(best, max(BAR * math.log(2 * tested), FRINGE * best))
+    bar = min(best, BAR * math.log(2 * tested))
     clusters = themes.find_clusters(findings, bar, may_name, np.zeros(len(names), bool))
     clusters = _in_order(clusters, ranks)
     return _named(hits, "overlap", findings, clusters, names, may_name, rarity, [], evidence)
@@ -122,8 +122,9 @@ def _with_hits(
     if "by_neighbours" in hits.column_names:
         # A long list is near to much. Only a few genes that are no members can make a concept.
         is_focused = pc.count_substring(hits["genes"], ";").to_numpy() < _DRIVERS
-        may_lead &= (hits["by_neighbours"].to_numpy() & is_focused)[rest]
-    room = themes.FEW - sum(each.direction == evidence.direction for each in concepts)
+        is_sure = hits["neighbour_q_value"].to_numpy() <= alpha / len(TESTS)
+        may_lead &= (hits["by_neighbours"].to_numpy() & is_focused & is_sure)[rest]
+    room = SLIDE - sum(each.direction == evidence.direction for each in concepts)
     if room <= 0 or not may_lead.any():
         return concepts
     strengths = _strengths(hits)
