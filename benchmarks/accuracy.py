@@ -146,9 +146,6 @@ def known_rows() -> Iterator[list[str]]:
         return lambda t: test(targets.strongest(t, 200), t.index.tolist(), reference=kegg)
 
     tests = table_tests(kegg) | {
-        "`combined`, `--abundance-column none`": lambda t: pathdistill.rank_enrich(
-            t, reference=kegg, abundance_column="none"
-        ),
         "Fisher, top 200": top(pathdistill.enrich),
         "NetPEA, top 200": top(pathdistill.network_enrich),
     }

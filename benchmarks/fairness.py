@@ -26,6 +26,7 @@ from pathdistill.analysis.experiment.request import Request
 from pathdistill.analysis.experiment.typical import typical_levels
 from pathdistill.analysis.run.runner import run_analyses
 from pathdistill.progress import silent
+from pathdistill.reference.footprints import texts
 
 RUNS = 100
 AIRWAY = "more-user-tables/deseq2.airway-dexamethasone.csv.gz"
@@ -91,6 +92,12 @@ def own_levels(experiment: Experiment) -> pd.Series:
     return experiment.query.lists[0].abundance.levels
 
 
+def typical(experiment: Experiment) -> pd.Series:
+    (table,) = experiment.whole_tables.values()
+    genes = table.ranking.scores.index
+    return pd.Series(typical_levels(texts(genes)), genes)
+
+
 def abundance_rows() -> Iterator[list[object]]:
     airway, toxoplasma = read(data(AIRWAY)), read(data(TOXOPLASMA))
     levels = own_levels(airway)
@@ -100,7 +107,7 @@ def abundance_rows() -> Iterator[list[object]]:
     runs = (
         run
         for each in map(read, tumours)
-        for run in shuffles(each, typical_levels(), -(-RUNS // len(tumours)))
+        for run in shuffles(each, typical(each), -(-RUNS // len(tumours)))
     )
     yield ["13 TCGA tables, within typical levels", *shares(runs)]
     trimmed = read(pd.read_csv(data(AIRWAY)).drop(columns="baseMean"))

@@ -72,6 +72,18 @@ def test_a_cut_table_gives_the_direction_and_the_evidence(find, sign, direction)
     assert evidence.effect["MDM2"] == 0
 
 
+@pytest.mark.parametrize(
+    ("genes", "cause"),
+    [
+        ("FKBP5 TSC22D3 PER1 DUSP1 KLF15 ZBTB16 SGK1 CRISPLD2", "Glucocorticoid"),
+        ("IHH HAND2 HSD11B2 FKBP5 WNT4 PAEP HSD17B2 IGFBP1 PRL", "Progesterone"),
+        ("KLK3 KLK2 TMPRSS2 NKX3-1 FKBP5 SGK1 ZBTB16 PMEPA1", "Androgen"),
+    ],
+)
+def test_of_hormones_that_share_targets_the_closest_fit_leads(find, genes, cause):
+    assert first(find(genes.split())) == (cause, "", True)
+
+
 def test_mouse_genes_are_scored_by_the_mouse_footprints(find):
     causes = find([gene.capitalize() for gene in EXAMPLE.read_text().split()], species="mouse")
     assert first(causes) == ("p53", "", True)

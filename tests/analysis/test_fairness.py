@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from scipy import stats
 
@@ -60,9 +61,9 @@ def test_the_paper_keeps_fishers_test_and_the_text_says_which_was_used(biased):
     )
 
 
-def test_typical_levels_stand_in_only_where_the_table_follows_them():
-    levels = typical_levels()
-    names = np.array(levels[levels.index.str.isupper()].sort_values().index[::8])
+def test_typical_levels_stand_in_only_where_the_table_follows_them(reference):
+    coding = sorted(reference.load().matcher.protein_coding)[::5]
+    names = np.array(coding)[np.argsort(typical_levels(pa.array(coding)), kind="stable")]
     rng = np.random.default_rng(0)
     sets = {f"high{n}": rng.choice(names[-900:], 150, False).tolist() for n in range(8)}
     options, noise = {"gmt": sets, "ids": "as-is"}, rng.normal(size=len(names))
@@ -72,7 +73,8 @@ def test_typical_levels_stand_in_only_where_the_table_follows_them():
     even = result_table(names, 2 * noise)
     plain = pathdistill.enrich(even, abundance_column="none", **options)
     pd.testing.assert_frame_equal(pathdistill.enrich(even, **options), plain)
-    assert levels["Actb"] == levels["ACTB"] > levels["TP53"] > levels.get("OR2T4", 0)
+    mouse, human, p53, silent = typical_levels(pa.array(["Actb", "ACTB", "TP53", "OR2T4"]))
+    assert mouse == human > p53 > silent
 
 
 def test_the_airway_table_shuffled_within_abundance_has_no_hit(shared, reference):

@@ -1,5 +1,6 @@
 """How well signed, weighted sets fit one value for each measured gene."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -12,6 +13,7 @@ FEWEST_TARGETS = 5  # that were measured, for a set to be scored
 _END_GENES = 1500
 # Genes move in groups, so chance gives a correlation several times the variance of 1 / genes.
 _CHANCE = 6
+_ALIKE = 0.15  # the correlation of two sets, such as those of two steroid hormones
 _ROUNDING = 1e-12
 
 
@@ -81,7 +83,7 @@ class WeightedSets:
 
 
 class Calls(NamedTuple):
-    called: list[int]  # surest first
+    called: list[int]  # in the order in which they were taken
     explained_by: dict[int, int]  # sets that fit only through the genes of a called one
 
 
@@ -112,7 +114,7 @@ def call(sets: WeightedSets, correlations: Floats, needed: Floats, candidates: I
     called: list[int] = []
     explained_by = {}
     overlaps = np.empty((0, len(correlations)))  # each called set's correlation with every set
-    for each in candidates.tolist():
+    for each in _in_turn(sets, np.abs(correlations), candidates.tolist()):
         shares = np.linalg.solve(overlaps[:, called], overlaps[:, each])
         own_fit = correlations[each] - shares @ correlations[called]
         own_size = max(1 - float(shares @ overlaps[:, each]), 0) ** 0.5
@@ -123,6 +125,16 @@ def call(sets: WeightedSets, correlations: Floats, needed: Floats, candidates: I
             explained = shares * correlations[called] * np.sign(correlations[each])
             explained_by[each] = called[int(explained.argmax())]
     return Calls(called, explained_by)
+
+
+def _in_turn(sets: WeightedSets, fits: Floats, candidates: list[int]) -> Iterator[int]:
+    """Of sets that share targets, the best fit goes first, though another's may be the rarer."""
+    while len(candidates) > 1:
+        alike = np.abs(sets.correlations(sets.vector(candidates[0]))) > _ALIKE
+        best = max((each for each in candidates if alike[each]), key=lambda each: fits[each])
+        candidates.remove(best)
+        yield best
+    yield from candidates
 
 
 def _beyond_rounding(squares: Floats, uncentred: Floats) -> Floats:

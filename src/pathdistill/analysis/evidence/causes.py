@@ -87,8 +87,7 @@ def find_causes(
     elif sure[order].any() and not (sure := sure & (tested >= _FEWEST_SHOWN))[order].any():
         note = "No cause is named, because too few of its genes changed significantly."
     calls = fitting.call(weighted, fits, SURE * spreads, order[sure[order]])
-    called = np.isin(order, calls.called)
-    order = np.concatenate([order[called], order[~called]])
+    order = np.concatenate([np.array(calls.called, np.intp), order[~np.isin(order, calls.called)]])
 
     explained = np.array(list(calls.explained_by.items()), np.intp).reshape(-1, 2)
     alike = Sets.from_pairs(explained[:, 1], explained[:, 0], (len(fits), len(fits)))

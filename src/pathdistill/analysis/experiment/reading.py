@@ -10,7 +10,7 @@ import pandas as pd
 from pathdistill.analysis.experiment.context import Context
 from pathdistill.analysis.experiment.contrasts import Contrast, compare_groups
 from pathdistill.analysis.experiment.request import Request
-from pathdistill.analysis.experiment.typical import typical_abundance
+from pathdistill.analysis.experiment.typical import with_typical_abundance
 from pathdistill.analysis.experiment.whole_table import WholeTable
 from pathdistill.errors import InputError
 from pathdistill.inputs.background import read_background
@@ -107,18 +107,13 @@ class Experiment:
 
         label = " ".join(request.given.get("contrast", "").split())
 
-        typical = {
-            name: typical_abundance(ranking, (each for each in query.lists if each.origin == name))
-            for name, (ranking, _) in tables.items()
-            if not (is_plain or ranking.abundance)
-        }
+        def labelled(each: Measured) -> Measured:
+            each = replace(each, contrast=label) if label else each
+            return replace(each, abundance=None) if is_plain else each
 
-        def labelled(each: Measured, origin: str) -> Measured:
-            abundance = None if is_plain else each.abundance or typical.get(origin)
-            return replace(each, contrast=label or each.contrast, abundance=abundance)
-
-        query = replace(query, lists=[labelled(each, each.origin) for each in query.lists])
-        tables = {n: t._replace(ranking=labelled(t.ranking, n)) for n, t in tables.items()}
+        lists = query.lists if is_plain else with_typical_abundance(query.lists, tables)
+        query = replace(query, lists=[labelled(each) for each in lists])
+        tables = {name: t._replace(ranking=labelled(t.ranking)) for name, t in tables.items()}
         differential = {name: each.table for name, each in contrasts.items()}
         return cls(request, query, tables, expression, differential)
 

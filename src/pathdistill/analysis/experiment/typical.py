@@ -1,41 +1,67 @@
 """Genes' typical levels in RNA-seq, for tables that give none. tools/typical.py learns them."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
+from pathdistill.analysis.experiment.whole_table import WholeTable
 from pathdistill.inputs.query import Abundance, GeneList, Ranking
 from pathdistill.methods import stratified
 from pathdistill.methods.arrays import Floats
+from pathdistill.reference.footprints import texts
 
 TYPICAL_FILE = Path(__file__).parents[2] / "data" / "typical.npz"
+_RULE = "genes' typical levels in RNA-seq"
 _CHI_SQUARED = 45  # between 12 classes, chance gives this once in 200,000 times
 
 
-def typical_abundance(ranking: Ranking, lists: Iterable[GeneList]) -> Abundance | None:
+def with_typical_abundance(
+    lists: list[GeneList], tables: Mapping[str, WholeTable]
+) -> list[GeneList]:
+    """Only lists take them. In the whole-table test they cost known targets their rank."""
+    by_origin = {
+        origin: _abundance(table.ranking, [each for each in lists if each.origin == origin])
+        for origin, table in tables.items()
+        if not table.ranking.abundance and table.ranking.kind != "screen" and lists
+    }
+    return [replace(each, abundance=each.abundance or by_origin.get(each.origin)) for each in lists]
+
+
+def _abundance(ranking: Ranking, lists: list[GeneList]) -> Abundance | None:
     """None unless the table's strengths or its lists follow the levels, which then mislead."""
-    if ranking.kind == "screen":
-        return None
-    scores = ranking.scores
-    levels = typical_levels().reindex(scores.index, fill_value=0)
-    classes = stratified.classes_of(levels.to_numpy(np.float64))
+    genes, scores = texts(ranking.scores.index), ranking.scores.to_numpy()
+    levels = typical_levels(genes)
+    classes = stratified.classes_of(levels)
 
     def follows(values: Floats) -> bool:
         sums = np.bincount(classes, values - values.mean())
         return bool((sums**2 / np.bincount(classes)).sum() > _CHI_SQUARED * values.var())
 
-    strengths = (scores.abs() if ranking.signed else scores).rank().to_numpy()
-    listed = (scores.index.isin(each.genes).astype(np.float64) for each in lists)
+    strengths = pd.Series(np.abs(scores) if ranking.signed else scores).rank().to_numpy()
+    listed = (
+        np.asarray(pc.is_in(genes, pa.array(each.genes, genes.type)), float) for each in lists
+    )
     if follows(strengths) or any(map(follows, listed)):
-        return Abundance(levels, "genes' typical levels in RNA-seq")
+        return Abundance(
+            pd.Series(levels, ranking.scores.index), "genes' typical levels in RNA-seq"
+        )
     return None
 
 
+def typical_levels(genes: pa.Array) -> Floats:
+    """Of human or mouse symbols. Any other gene has the lowest."""
+    names, levels = _stored()
+    return levels.take(pc.index_in(genes, names)).fill_null(0).to_numpy().astype(np.float64)
+
+
 @cache
-def typical_levels() -> pd.Series:
-    """By human or mouse symbol."""
+def _stored() -> tuple[pa.Array, pa.Array]:
     with np.load(TYPICAL_FILE) as stored:
-        return pd.Series(stored["levels"], stored["genes"].tobytes().decode().split("\n"))
+        names = pc.split_pattern(pa.array([stored["genes"].tobytes()], pa.large_string()), "\n")
+        return names.flatten(), pa.array(stored["levels"])
