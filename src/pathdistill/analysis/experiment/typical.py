@@ -44,13 +44,9 @@ def _abundance(ranking: Ranking, lists: list[GeneList]) -> Abundance | None:
         return bool((sums**2 / np.bincount(classes)).sum() > _CHI_SQUARED * values.var())
 
     strengths = pd.Series(np.abs(scores) if ranking.signed else scores).rank().to_numpy()
-    listed = (
-        np.asarray(pc.is_in(genes, pa.array(each.genes, genes.type)), float) for each in lists
-    )
-    if follows(strengths) or any(map(follows, listed)):
-        return Abundance(
-            pd.Series(levels, ranking.scores.index), "genes' typical levels in RNA-seq"
-        )
+    listed = (pc.is_in(genes, pa.array(each.genes, genes.type)) for each in lists)
+    if follows(strengths) or any(follows(np.asarray(each, np.float64)) for each in listed):
+        return Abundance(pd.Series(levels, ranking.scores.index), _RULE)
     return None
 
 
