@@ -139,3 +139,25 @@ def test_settings_belong_to_a_file(read):
     }
     with pytest.raises(InputError, match="`sheet` names three, but the inputs are: one, two"):
         read([one, two], sheet={"three": "1"})
+
+
+@pytest.mark.parametrize("as_text", [False, True])
+def test_a_wide_matrix_given_as_the_genes_is_refused(read, symbols, as_text):
+    counts = np.random.default_rng(0).poisson(50, (12, 2100))
+    by_sample = pd.DataFrame(counts, [f"S{n}" for n in range(12)], symbols[:2100])
+    by_gene = pd.DataFrame(counts, symbols[:12], [f"cell{n}" for n in range(2100)])
+    for matrix in (by_sample, by_gene):
+        with pytest.raises(InputError, match=r"2,101 columns.* is 2,000.*`matrix`"):
+            read(matrix.to_csv() if as_text else matrix)
+
+
+def test_a_wide_table_with_a_test_is_read_up_to_its_limit(read, symbols, monkeypatch):
+    monkeypatch.setattr("pathdistill.inputs.lists.layout._MOST_UNTESTED", 5)
+    counts = np.random.default_rng(0).poisson(50, (12, 10))
+    matrix = pd.DataFrame(counts, symbols[:12], [f"cell{n}" for n in range(10)])
+    table = matrix.assign(padj=[0.01] * 3 + [0.9] * 9).to_csv()
+    query = read(table, matrix)
+    assert (query.lists[0].genes, query.background.genes) == ({*symbols[:3]}, {*symbols[:12]})
+    monkeypatch.setattr("pathdistill.inputs.lists.layout._MOST_COLUMNS", 11)
+    with pytest.raises(InputError, match="12 columns, and the limit for a table of genes is 11"):
+        read(table)

@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from pathdistill.errors import InputError
 from pathdistill.inputs.accounting import entry_table
 from pathdistill.inputs.identifiers.matching import Matcher
+from pathdistill.store import installed
+from pathdistill.store.genes import GeneTable
 
 SPELLINGS = {
     "TP53": [
@@ -167,3 +169,16 @@ def test_threads_and_a_full_memo_change_nothing(matcher, symbols, monkeypatch):
     fresh = Matcher(matcher.genes, None)
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(fresh.match, [entries] * 4, ["human"] * 4)) == [expected] * 4
+
+
+@pytest.mark.parametrize("name", ["genes", "mouse.genes"])
+def test_matching_in_bulk_gives_what_reading_each_entry_gives(name):
+    genes = GeneTable(installed.find(name))
+    ensembl = genes.index("ensembl")
+    ids = [*list(ensembl)[::100], *(key for key, rows in ensembl.items() if len(rows) > 1)]
+    entries = [*ids, *(f"{each}.12" for each in ids), *list(genes.index("ncbi"))[::100]]
+    entries += [*genes.symbols[::100], *ids[:3], "ENSG99999999999", "ENSA", "0", "43891", "\ud800"]
+    matcher = Matcher(genes, None)
+    expected = [matcher._read(entry, matcher.home) for entry in entries]
+    assert any(match.candidates for match in expected)
+    assert matcher.match(entries, matcher.home) == expected

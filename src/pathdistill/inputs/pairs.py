@@ -81,8 +81,7 @@ def _from_grid(grid: Grid) -> tuple[pa.Array, pa.Array]:
     if grid.suffix == ".sif" or _is_sif(grid):
         rows, columns = grid.filled_positions()
         rows, columns = rows[columns >= 2], columns[columns >= 2]
-        starts = grid.rows.offsets.to_numpy()[rows]
-        first, second = grid.rows.values.take(starts), grid.rows.values.take(starts + columns)
+        first, second = grid.at(rows, 0), grid.at(rows, columns)
         scores = (columns > 2) & matches(second, _NUMBER) & ~matches(first, _NUMBER)
         if len(rows):
             return first.filter(~scores), second.filter(~scores)

@@ -129,8 +129,11 @@ class _Reading:
         """Each list is tested against its own table's genes: a union would flatter small ones."""
         made: dict[Background | None, Background | None] = {}  # Equal ones are one object.
         own = {o: made.setdefault(b := self._background(*g), b) for o, g in self._groups.items()}
-        default = self.matcher.default_background(self.species)
-        frames = {each.name: own.get(each.origin) or default for each in lists if not each.problem}
+        frames = {
+            each.name: own.get(each.origin) or self.matcher.default_background(self.species)
+            for each in lists
+            if not each.problem
+        }
         if len(used := set(frames.values())) == 1:
             return lists, used.pop()
         sets = {name: frame.genes for name, frame in frames.items() if frame}

@@ -93,16 +93,19 @@ def row_sets(grid: Grid, genes: Container[str] = FLY_GENES) -> list[Named]:
     return sets[titles:] if grid.extents[:titles].max(initial=0) < 2 else sets
 
 
-def column_sets(grid: Grid, described: bool) -> list[Named]:
+def column_sets(grid: Grid, described: bool, most: int | None = None) -> list[Named]:
     """GMX and wide tables: a set in each column, under its name and perhaps a description."""
     names = grid.head[0]
     # A row of empty descriptions is no longer in the grid.
     described = described and len(grid) > 1 and grid.lines[1] == grid.lines[0] + 1
     descriptions = grid.head[1] if described else []
     body = grid.without_first(1 + described)
-    members: dict[int, list[str]] = {index: [] for index, name in enumerate(names) if name}
-    for index, cell in zip(body.filled_positions()[1].tolist(), body.cells(), strict=True):
-        if index in members and not is_missing(cell):
+    named = [index for index, name in enumerate(names) if name][:most]
+    members: dict[int, list[str]] = {index: [] for index in named}
+    rows, columns = body.filled_positions()
+    rows, columns = rows[wanted := np.isin(columns, named)], columns[wanted]
+    for index, cell in zip(columns.tolist(), body.at(rows, columns).to_pylist(), strict=True):
+        if not is_missing(cell):
             members[index].append(cell)
     return [
         Named(names[index], "".join(present(descriptions[index : index + 1])), genes)

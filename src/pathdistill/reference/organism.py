@@ -71,7 +71,7 @@ class ReferenceData:
         """Stable ids: HGNC:11998, MGI:98834, NCBIGene:105242430, or STRING's 511145.b0002."""
         if self.matcher.genes is None:
             return [""] * len(symbols)
-        places = [self.atlas.number[symbol] for symbol in symbols]
+        places = list(map(self.atlas.number.__getitem__, symbols))
         return list(self.genes.column("id").take(places).to_pylist()) if places else []
 
     @cached_property

@@ -32,6 +32,7 @@ _SCHEMA = pa.schema(
         *((kind, pa.list_(pa.string())) for kind in IDENTIFIER_KINDS),
     ]
 )
+NO_ROW, SEVERAL_ROWS = -1, -2
 _DENSE_NUMBERS = 10**6
 _SHAPES = re.compile(
     r"(?P<ncbi>\d+)|(?P<id>(?:HGNC|MGI):\d+)|(?P<ensembl>ENS[A-Z]{0,6}G\d{11})"
@@ -86,6 +87,7 @@ class GeneTable:
         self.numbers: NDArray[np.int32] = self.column("number").to_numpy()
         self.in_background: NDArray[np.bool_] = np.asarray(self.column("in_background"))
         self._indexes: dict[str, dict[str, tuple[int, ...]]] = {}
+        self._carried: dict[str, tuple[pa.Array, NDArray[np.intp]]] = {}
 
     def column(self, name: str) -> pa.Array:
         table = self.stored.read([name]) if self._migrated is None else self._migrated
@@ -107,6 +109,17 @@ class GeneTable:
             self._indexes[kind] = self._build_index(kind)
         return self._indexes[kind]
 
+    def rows_with(self, kind: str, keys: pa.Array) -> NDArray[np.intp]:
+        """For many upper-case keys, with no index: each one's row, NO_ROW or SEVERAL_ROWS."""
+        values, rows = self._identifiers(kind)
+        encoded = keys.dictionary_encode()
+        places = pc.index_in(values, encoded.dictionary).fill_null(-1).to_numpy()
+        places, rows = places[places >= 0], rows[places >= 0]
+        found = np.full(len(encoded.dictionary), NO_ROW, np.intp)
+        found[places] = rows
+        found[places[found[places] != rows]] = SEVERAL_ROWS
+        return found[encoded.indices.to_numpy()]
+
     def rows_of(self, numbers: pa.Array | pa.ChunkedArray) -> NDArray[np.intp]:
         """The row of each gene's number, or -1 where this release does not have the gene."""
         if len(numbers) > len(self.numbers) and self.numbers.max() < _DENSE_NUMBERS:
@@ -122,24 +135,30 @@ class GeneTable:
         return rows
 
     @cached_property
-    def row_of(self) -> dict[str, int]:
-        """By approved symbol, as it is written."""
-        return dict(zip(self.symbols, range(len(self.symbols)), strict=True))
+    def approved(self) -> frozenset[str]:
+        """The symbols, as they are written."""
+        return frozenset(self.symbols)
 
     @cached_property
     def _single_rows(self) -> list[tuple[int, ...]]:
         return list(zip(range(len(self.symbols))))
+
+    def _identifiers(self, kind: str) -> tuple[pa.Array, NDArray[np.intp]]:
+        """All of one kind in upper case, and the row of each."""
+        if kind not in self._carried:
+            values, rows = self.column(kind), np.arange(len(self.symbols))
+            if pa.types.is_list(values.type):
+                values, rows = pc.list_flatten(values), pc.list_parent_indices(values).to_numpy()
+            self._carried[kind] = pc.utf8_upper(values), rows
+        return self._carried[kind]
 
     def _build_index(self, kind: str) -> dict[str, tuple[int, ...]]:
         if kind == "symbol":  # most runs need this one, and few organisms have symbols that clash
             index = dict(zip(map(str.upper, self.symbols), self._single_rows, strict=True))
             if len(index) == len(self.symbols):
                 return index
-        values = self.column(kind)
-        rows = np.arange(len(values))
-        if pa.types.is_list(values.type):
-            values, rows = pc.list_flatten(values), pc.list_parent_indices(values).to_numpy()
-        encoded = pc.utf8_upper(values).dictionary_encode()
+        values, rows = self._identifiers(kind)
+        encoded = values.dictionary_encode()
         keys, codes = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
         first = np.empty(len(keys), np.intp)
         first[codes[::-1]] = rows[::-1]

@@ -71,12 +71,13 @@ def find(name: str) -> StoredRelease:
         if stored := find_pinned(name):
             return stored
         raise not_installed([name])
-    if name not in names():
+    homes = data_folder() / name / _INDEX, embedded_file(name)
+    if not (_NAME.fullmatch(name) and any(map(Path.exists, homes))):
         raise InputError(
             f"No data set is called {name!r}. Installed: {', '.join(names())}. "
             "`pathdistill data add` installs more."
         )
-    return StoredRelease.open(release_files(name)[0])
+    return StoredRelease.open([*_installed_files(name), embedded_file(name)][0])
 
 
 def species() -> list[Species]:

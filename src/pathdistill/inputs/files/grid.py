@@ -77,6 +77,9 @@ class Grid:
         rows = np.searchsorted(starts, filled, "right") - 1
         return rows, filled - starts[rows]
 
+    def at(self, rows: NDArray[np.intp], columns: NDArray[np.intp] | int) -> pa.Array:
+        return self.rows.values.take(self.rows.offsets.to_numpy()[rows] + columns)
+
     def cells(self) -> list[str]:
         flat = self.rows.flatten()
         return flat.filter(_filled(flat)).to_pylist()

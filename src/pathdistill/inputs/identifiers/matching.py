@@ -1,10 +1,13 @@
 """From entries to the genes of one organism."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import compress
+from itertools import compress, filterfalse, repeat
 from typing import Any, NamedTuple, TypeVar, cast
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from pathdistill.errors import InputError
 from pathdistill.inputs.files.cells import PADDING, is_missing
@@ -19,14 +22,15 @@ from pathdistill.inputs.identifiers.species import (
     owner_of_ids,
 )
 from pathdistill.inputs.query import Background, Match
-from pathdistill.store.genes import GeneTable
+from pathdistill.store.genes import NO_ROW, GeneTable
 from pathdistill.store.release import StoredRelease
 from pathdistill.store.species import WITH_ORTHOLOGS
 
 AS_IS = "as-is"
 UNKNOWN = Match((), "")
 
-_PLAIN_ID = re.compile(r"(?P<ncbi>\d+)|(?P<ensembl>ENS[A-Z]{0,6}G\d{11})(?:\.\d+)?")
+_ENSEMBL = r"^ENS[A-Z]{0,6}G\d{11}(\.\d+)?$"
+_FEWEST_IN_BULK = 20  # ids: a pass over the gene table costs a millisecond, however few they are
 _MEMO_ENTRIES = 300_000
 _MEMO_LENGTH = 80
 _LONGEST_ENTRY = 5000
@@ -72,10 +76,17 @@ class Matcher:
         memo = self._memos.setdefault(species, {})
         if all(found := list(map(memo.get, entries))):
             return cast(list[Match], found)
-        return [
-            m or memo.get(e) or self._learn(e, species, memo)
-            for e, m in zip(entries, found, strict=True)
-        ]
+        new = [entry for entry, match in zip(entries, found, strict=True) if not match]
+        learned = self._read_plain(new) if species == self.home else {}
+        for entry in filterfalse(learned.__contains__, new):  # lazily, so a repeat is read once
+            learned[entry] = self._read(entry, species)
+        if len(memo) >= _MEMO_ENTRIES:
+            memo.clear()
+        if max(map(len, learned)) <= _MEMO_LENGTH:
+            memo.update(learned)
+        else:
+            memo.update({e: match for e, match in learned.items() if len(e) <= _MEMO_LENGTH})
+        return list(map(learned.get, entries, found))
 
     def finds_any(self, entries: Sequence[str], species: str) -> bool:
         return any(self.match([entry], species)[0].genes for entry in entries)
@@ -178,26 +189,16 @@ class Matcher:
             f"from {names} to human."
         )
 
-    def _learn(self, entry: str, species: str, memo: dict[str, Match]) -> Match:
-        match = (species == self.home and self._read_plain(entry)) or self._read(entry, species)
-        if len(memo) >= _MEMO_ENTRIES:
-            memo.clear()
-        if len(entry) <= _MEMO_LENGTH:
-            memo[entry] = match
-        return match
-
-    def _read_plain(self, entry: str) -> Match | None:
-        """A short cut for what most entries are: an approved symbol, or an NCBI or Ensembl id."""
+    def _read_plain(self, entries: list[str]) -> dict[str, Match]:
+        """A short cut for what most entries are: approved symbols, and NCBI or Ensembl ids."""
         if self.genes is None:
-            return None
-        if found := _PLAIN_ID.fullmatch(entry):
-            kind = found.lastgroup or ""
-            if len(rows := self.genes.index(kind).get(found[kind], ())) == 1:
-                return Match((self.genes.symbols[rows[0]],), kind)
-            is_unknown = kind == "ensembl" and not rows and found[kind] not in self.genes.row_of
-            return UNKNOWN if is_unknown else None
-        row = self.genes.row_of.get(entry)
-        return None if row is None else Match((self.genes.symbols[row],), "symbol")
+            return {}
+        ids = [e for e in entries if (e[:3] == "ENS" or e.isdecimal()) and e.isascii()]
+        found = _read_ids(self.genes, ids) if len(ids) >= _FEWEST_IN_BULK else {}
+        if len(ids) < len(entries):
+            symbols = list(self.genes.approved.intersection(entries).difference(ids))
+            found.update(zip(symbols, _matches(symbols, "symbol"), strict=True))
+        return found
 
     def _read(self, entry: str, species: str) -> Match:
         if is_missing(entry):  # but the fly has genes called nan and na
@@ -248,6 +249,29 @@ class Matcher:
         return OwnGenes(
             self.genes, lambda name: any(name in o.symbols for o in self.others.values())
         )
+
+
+def _read_ids(genes: GeneTable, ids: list[str]) -> dict[str, Match]:
+    """Those that one gene carries, and the Ensembl ids that none does. The rest need a look."""
+    texts, found = pa.array(ids, pa.string()), dict[str, Match]()
+    is_ensembl = pc.match_substring_regex(texts, _ENSEMBL)
+    for kind, fits in ("ncbi", pc.ascii_is_decimal(texts)), ("ensembl", is_ensembl):
+        if not len(places := np.flatnonzero(fits)):
+            continue
+        keys = pc.list_element(pc.split_pattern(texts.take(places), "."), 0)  # with no version
+        rows = genes.rows_with(kind, keys)
+        symbols = map(genes.symbols.__getitem__, rows[rows >= 0].tolist())
+        known = map(ids.__getitem__, places[rows >= 0].tolist())
+        found.update(zip(known, _matches(symbols, kind), strict=True))
+        if kind == "ensembl":  # STRING calls a gene that has no name by its id.
+            is_unknown = (rows == NO_ROW) & (genes.rows_with("symbol", keys) == NO_ROW)
+            found |= dict.fromkeys(map(ids.__getitem__, places[is_unknown].tolist()), UNKNOWN)
+    return found
+
+
+def _matches(symbols: Iterable[str], kind: str) -> Iterator[Match]:
+    """Three times as fast as calling Match for each."""
+    return map(tuple.__new__, repeat(Match), zip(zip(symbols), repeat(kind), repeat(())))
 
 
 def _agree(matches: list[Match]) -> Match | None:

@@ -50,15 +50,16 @@ class OwnGenes:
 
     def _family(self, name: str, kind: str, own: tuple[int, ...]) -> set[int]:
         """The genes called ERK1, ERK2 and so on, if there are several: ERK is then their name."""
-        endings = _LETTERS * (len(name) > 2) + _NUMBERS * (not name[-1].isdecimal())
-        members = set().union(*(self._called(name + ending) for ending in endings))
         # A gene that was called MLL until MLL2 was found is still meant by MLL. NCBI, unlike HGNC,
         # files such former symbols with the aliases.
-        if kind == "previous" or self._table.species != HUMAN:
-            first = set(self._called(f"{name}1"))
-            if not first or not first.isdisjoint(own) or len(members.difference(own)) < 2:
-                return set()
-        return members if len(members) > 1 else set()
+        may_be_former = kind == "previous" or self._table.species != HUMAN
+        if may_be_former and not ((first := self._called(f"{name}1")) and {*first}.isdisjoint(own)):
+            return set()
+        endings = _LETTERS * (len(name) > 2) + _NUMBERS * (not name[-1].isdecimal())
+        names = [name + ending for ending in endings]
+        used = [each for index in self._names for each in index.keys() & names]
+        members = set().union(*map(self._called, used))
+        return members if len(members.difference(own if may_be_former else ())) > 1 else set()
 
     def _called(self, name: str) -> tuple[int, ...]:
         symbols, previous, aliases = self._names

@@ -54,6 +54,8 @@ from pathdistill.inputs.tables.table import (
 from pathdistill.wording import examples
 
 UNNAMED = "genes"
+_MOST_COLUMNS = 20_000  # of a table of genes, in which every column is looked at
+_MOST_UNTESTED = 2000  # columns; a wider table with no test among its outer columns is a matrix
 
 Body = dict[str, list[str]] | Table
 
@@ -111,7 +113,7 @@ def open_source(source: Any, role: str, options: ReadOptions, finder: GeneFinder
     if isinstance(source, pd.Series):
         source = _series_content(source)
     if isinstance(source, pd.DataFrame):
-        body = _frame_body(source, options, finder)
+        body = _frame_body(source, role, options, finder)
         return Opened(UNNAMED, body, frame_fingerprint(source, role))
     check_size("The list", len(source))
     if source and isinstance(source[0], list | tuple | set | np.ndarray):
@@ -130,7 +132,7 @@ def open_content(content: Content, role: str, options: ReadOptions, finder: Gene
     grid = read_grid(
         content, options.sheet, lambda sheet: holds_genes(sheet, finder), role == "genes"
     )
-    body = _grid_body(grid, options, finder)
+    body = _grid_body(grid, role, options, finder)
     if body is not None:
         return Opened(grid.stem, body, content.fingerprint(role), grid.notes)
     entries, heading = typed_entries(grid, finder)
@@ -177,18 +179,20 @@ def _series_content(series: pd.Series) -> pd.DataFrame | list[Any]:
     return frame.rename_axis(series.index.name or "gene")
 
 
-def _frame_body(frame: pd.DataFrame, options: ReadOptions, finder: GeneFinder) -> Body:
+def _frame_body(frame: pd.DataFrame, role: str, options: ReadOptions, finder: GeneFinder) -> Body:
     table = frame_table(frame)
     if not _names_columns(options) and len(table) and _holds_lists(table, finder):
         columns = range(len(table.names) - frame.shape[1], len(table.names))
         sets = [Named(table.label(i), "", present(table.texts(i).to_pylist())) for i in columns]
         return _lists_or_rankings(sets, table.origin)
+    _check_width(table.origin, [table.names], role, options)
     return table
 
 
-def _grid_body(grid: Grid, options: ReadOptions, finder: GeneFinder) -> Body | None:
+def _grid_body(grid: Grid, role: str, options: ReadOptions, finder: GeneFinder) -> Body | None:
     """None for a typed list."""
     if _names_columns(options):
+        _check_width(grid.name, grid.head, role, options)
         return grid_table(grid, header=not str(options.gene_column or "1").isdecimal())
     if has_no_columns(grid, finder) and grid.suffix not in (".gmt", ".gmx"):
         return None
@@ -210,6 +214,7 @@ def _grid_body(grid: Grid, options: ReadOptions, finder: GeneFinder) -> Body | N
         return table_at(grid, None, 0)
     if _is_typed(grid):
         return None
+    _check_width(grid.name, grid.head, role, options)
     table = grid_table(grid)
     if not len(table) or any(map(headings.is_heading, table.names)):
         return table
@@ -219,6 +224,20 @@ def _grid_body(grid: Grid, options: ReadOptions, finder: GeneFinder) -> Body | N
     if not table.has_header and candidates and finder.rivals(table, candidates, 0.3):
         return None
     return table
+
+
+def _check_width(origin: str, head: list[list[str]], role: str, options: ReadOptions) -> None:
+    """A matrix may serve as the background, but it does not say which genes to take."""
+    if role != "genes" or (width := max(map(len, head))) <= _MOST_UNTESTED:
+        return
+    names = (name for row in head[:5] for name in row[:200] + row[-200:] if not looks_numeric(name))
+    is_tested = _names_columns(options) or any(map(headings.is_measure, names))
+    if width > (most := _MOST_COLUMNS if is_tested else _MOST_UNTESTED):
+        table = "a table of genes" if is_tested else "a table of genes with no p-values or effects"
+        raise InputError(
+            f"{origin} has {width:,} columns, and the limit for {table} is {most:,}. If it is an "
+            "expression matrix, give it as `matrix`."
+        )
 
 
 def _starts_with_gene(table: Table, column: int, finder: GeneFinder) -> bool:
@@ -266,17 +285,12 @@ def _wide_lists(grid: Grid, finder: GeneFinder) -> Body | None:
     firsts = [row[0] for row in grid.head[:10]]
     if any(firsts == [str(start + n) for n in range(len(firsts))] for start in (0, 1)):
         return None  # row numbers
-    if grid.extents.max() > grid.extents[0] or any(map(_names_a_role, names)):
+    if grid.extents.max() > grid.extents[0] or any(map(_names_a_role, names[:200])):
         return None
-    numbered = all(name.isdecimal() and len(name) < 3 for name in names)
-    # Lists may be named after genes, as CD4 and CD8 are; then only a sheet's shape tells.
-    tapering = (np.diff(grid.filled) <= 0).all() and grid.filled[-2] < len(names)
-    shaped = tapering and (finder.as_is or np.ptp(grid.widths) == 0)
-    if not (numbered or shaped or (not finder.as_is and finder.share(names) < 0.7)):
-        return None
-    described = not finder.as_is and len(grid) > 2 and not finder.share(present(grid.head[1]))
-    sets = column_sets(grid, described)
-    samples = [_spread(named.members) for named in sets[:30] if named.members]
+    described = not finder.as_is and len(grid) > 2 and not finder.share(present(grid.head[1][:200]))
+    samples = [
+        _spread(named.members) for named in column_sets(grid, described, 30) if named.members
+    ]
     # A column of remarks does not decide. It stays, and is reported as a list with no genes.
     samples = [each for each in samples if finder.as_is or not _is_remarks(each, finder)]
     if finder.as_is:
@@ -286,7 +300,15 @@ def _wide_lists(grid: Grid, finder: GeneFinder) -> Body | None:
         distinct = sum(len(set(filter(None, row))) > 1 for row in rows)
         full = sum(sum(map(bool, row)) > 1 for row in rows)
         listed = 2 * distinct > full and all(_is_list(sample, finder) for sample in samples)
-    return _lists_or_rankings(sets, grid.name) if listed and len(samples) > 1 else None
+    if not listed or len(samples) < 2:
+        return None
+    numbered = all(name.isdecimal() and len(name) < 3 for name in names)
+    # Lists may be named after genes, as CD4 and CD8 are; then only a sheet's shape tells.
+    tapering = (np.diff(grid.filled) <= 0).all() and grid.filled[-2] < len(names)
+    shaped = tapering and (finder.as_is or np.ptp(grid.widths) == 0)
+    if not (numbered or shaped or (not finder.as_is and finder.share(names) < 0.7)):
+        return None
+    return _lists_or_rankings(column_sets(grid, described), grid.name)
 
 
 def _lists_or_rankings(sets: list[Named], origin: str) -> Body:
@@ -328,7 +350,7 @@ def _could_be_ids(sample: list[str]) -> bool:
 
 def _holds_lists(table: Table, finder: GeneFinder) -> bool:
     named = [index for index, name in enumerate(table.names) if name]
-    if len(named) < 2 or any(_names_a_role(table.names[index]) for index in named):
+    if len(named) < 2 or any(_names_a_role(table.names[index]) for index in named[:200]):
         return False
     samples = [table.sample(index, 50) for index in named[:30]]
     if not all(_is_list(sample, finder) for sample in samples if sample):

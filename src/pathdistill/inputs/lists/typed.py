@@ -47,7 +47,7 @@ def typed_entries(grid: Grid, finder: GeneFinder) -> tuple[list[str], list[str]]
 
 def has_no_columns(grid: Grid, finder: GeneFinder) -> bool:
     """Though it has separators: each line is a bullet and an entry, or genes run on past them."""
-    rows = [row for row in map(present, grid.head) if len(row) > 1]
+    rows = [cells for row in grid.head if len(cells := present(row[:200])) > 1]
     if rows and all(len(row) == 2 and _MARK.fullmatch(row[0]) for row in rows):
         return True
     cells = [cell for row in grid.head[:10] for cell in present(row[:20])]
