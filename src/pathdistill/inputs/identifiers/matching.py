@@ -193,10 +193,11 @@ class Matcher:
         """A short cut for what most entries are: approved symbols, and NCBI or Ensembl ids."""
         if self.genes is None:
             return {}
-        ids = [e for e in entries if (e[:3] == "ENS" or e.isdecimal()) and e.isascii()]
+        ids = [e for e in entries if e.isdecimal() or (len(e) > 14 and e.startswith("ENS"))]
         found = _read_ids(self.genes, ids) if len(ids) >= _FEWEST_IN_BULK else {}
         if len(ids) < len(entries):
-            symbols = list(self.genes.approved.intersection(entries).difference(ids))
+            others = filterfalse(set(ids).__contains__, entries)
+            symbols = list(filter(self.genes.approved.__contains__, others))
             found.update(zip(symbols, _matches(symbols, "symbol"), strict=True))
         return found
 
@@ -253,6 +254,7 @@ class Matcher:
 
 def _read_ids(genes: GeneTable, ids: list[str]) -> dict[str, Match]:
     """Those that one gene carries, and the Ensembl ids that none does. The rest need a look."""
+    ids = list(filter(str.isascii, ids))
     texts, found = pa.array(ids, pa.string()), dict[str, Match]()
     is_ensembl = pc.match_substring_regex(texts, _ENSEMBL)
     for kind, fits in ("ncbi", pc.ascii_is_decimal(texts)), ("ensembl", is_ensembl):

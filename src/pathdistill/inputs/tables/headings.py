@@ -73,7 +73,8 @@ _WORDS: tuple[tuple[Role, str], ...] = (
     ("verdict", f"{_TEST}(is)?(sig|signif|significant|significance|deg?|hit)"),
     ("direction", "direction|regulat(ion|ed)|updown|change|sign|diffexpressed|trend|status"),
 )
-_ANY = "|".join(pattern for _, pattern in _WORDS)  # compiled on first use, which takes a while
+# One group for each rank. It is compiled on first use, which takes a while.
+_RANKED = "|".join(f"(?P<rank{rank}>{pattern})" for rank, (_, pattern) in enumerate(_WORDS))
 # Samples and annotations are called these too, so they count only alone or with like columns.
 _WEAK = re.compile(
     r"[pqtzb]|prob.*|ppde|bh|holm|ttest|anova|wald|ratio|diff(erence)?|beta|coef.*|estimate|effect|stat|scores?"
@@ -143,12 +144,13 @@ def readings(name: str, tool: Format) -> tuple[Reading, ...]:
 
 @lru_cache(4096)
 def _meaning(words: str, tool: Format) -> tuple[Role, int] | None:
-    for role in get_args(Role):
+    for role in get_args(Role) if tool.title else ():
         if words in (declared := getattr(tool, role, "").split("|")) and words:
             return role, declared.index(words) - len(declared)
-    if not re.fullmatch(_ANY, words):
+    if not (found := re.fullmatch(_RANKED, words)):
         return None
-    return next((role, rank) for rank, (role, p) in enumerate(_WORDS) if re.fullmatch(p, words))
+    rank = int(str(found.lastgroup).removeprefix("rank"))
+    return _WORDS[rank][0], rank
 
 
 def is_heading(text: str) -> bool:
