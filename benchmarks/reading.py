@@ -157,9 +157,10 @@ def _refusals(folder: Path) -> None:
             "2 GB, gzipped",
             "6 million rows, gzipped",
             "210 million cells, gzipped",
+            "A matrix of 30,000 columns as the genes",
         )
     }
-    large, packed, long, wide = files.values()
+    large, packed, long, wide, matrix = files.values()
     with large.open("wb") as file:
         file.truncate(2 * MAX_BYTES)
     with gzip.open(packed, "wb", compresslevel=1) as file:
@@ -167,6 +168,8 @@ def _refusals(folder: Path) -> None:
             file.write(b"TP53 " * (MAX_BYTES // 500))
     long.write_bytes(gzip.compress(b"TP53\n" * (MAX_ROWS * 6 // 5), 1))
     wide.write_bytes(gzip.compress((b"TP53" + b",0" * 999 + b"\n") * 1000) * 210)
+    counts = np.random.default_rng(0).poisson(50, (50, 30_000))
+    pd.DataFrame(counts, sorted(_matcher().protein_coding)[:50]).add_prefix("cell").to_csv(matrix)
     print("\n| File over the limits | Refused | CPU s | Memory, MB |\n|---|---|--:|--:|")
     for name, path in files.items():
         seconds, memory, refused = _apart("query", path)

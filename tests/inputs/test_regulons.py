@@ -58,3 +58,7 @@ def test_missing_weights_and_gaps_are_named():
 def test_what_is_no_table_of_regulons_is_explained(text, name, cause):
     with pytest.raises(InputError, match=cause):
         pairs(text, name)
+
+
+def test_a_header_of_other_words_shows_above_weights_written_as_floats():
+    assert pairs("a,b,c\nTP53,MDM2,1.0\nTP53,BIRC5,-1.0\nMYC,NPM1,1.0\n")[0] == PAIRS

@@ -177,11 +177,12 @@ class _Reading:
 
     def _rankings(self, part: Part) -> Iterator[tuple[str, Ranking]]:
         for results, _, found, groups in part.compared:
-            for group in groups if found else ():
+            if found is None:
+                continue
+            for group in groups:
                 genes, rows = self._rows(part, results), results.groups[group]
-                if found and len(
-                    (ranking := found.ranking(genes, rows, results.contrast(group))).scores
-                ):
+                ranking = found.ranking(genes, rows, results.contrast(group))
+                if len(ranking.scores):
                     origin = self._origin(part, results.comparison.name, group)
                     yield origin, replace(ranking, **_measured(results, genes, rows))
 

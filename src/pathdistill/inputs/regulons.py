@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pathdistill.errors import InputError
-from pathdistill.inputs.files.cells import is_fraction, squeezed
+from pathdistill.inputs.files.cells import looks_numeric, squeezed
 from pathdistill.inputs.files.grid import Grid
 from pathdistill.inputs.files.sources import Input, is_file, load, settled
 from pathdistill.inputs.files.workbook import read_grid
@@ -82,32 +82,24 @@ def _regulons(table: Table) -> Regulons:
 
 def names_weights(header: list[str]) -> bool:
     """Whether a header names a source, a target and a weight."""
-    keys = list(map(squeezed, header))
-    return all(_named(keys, each) is not None for each in (_SOURCE, _TARGET, _WEIGHT))
+    return _names(list(map(squeezed, header)), _SOURCE, _TARGET, _WEIGHT)
 
 
 def _table(grid: Grid) -> Table:
     if grid.suffix in (".gmt", ".gmx"):
         raise InputError(f"{grid.name} holds gene sets, which go to `gmt`. For regulons: {_LAYOUT}")
-    row = _header_row(grid)
+    keys = (list(map(squeezed, cells[:200])) for cells in grid.head[:20])
+    row = next((n for n, each in enumerate(keys) if _names(each, _SOURCE, _TARGET + _WEIGHT)), None)
     if row is None and len(grid.head) > 1:
         first, *others = grid.head[:20]
         # A header of unknown words shows by standing above the weights.
-        numbers = [len(cells) > 2 and _is_number(cells[2]) for cells in (first, *others)]
+        numbers = [len(cells) > 2 and looks_numeric(cells[2]) for cells in (first, *others)]
         row = 0 if all(numbers[1:]) and not numbers[0] and len(first) > 2 else None
     return table_at(grid, row, 0 if row is None else row + 1)
 
 
-def _is_number(text: str) -> bool:
-    return is_fraction(text) or text.lstrip("+-").isdecimal()
-
-
-def _header_row(grid: Grid) -> int | None:
-    for row, cells in enumerate(grid.head[:20]):
-        keys = list(map(squeezed, cells[:200]))
-        if _named(keys, _SOURCE) is not None and _named(keys, _TARGET + _WEIGHT) is not None:
-            return row
-    return None
+def _names(keys: list[str], *roles: tuple[str, ...]) -> bool:
+    return all(_named(keys, patterns) is not None for patterns in roles)
 
 
 def _named(keys: list[str], patterns: tuple[str, ...]) -> int | None:

@@ -225,5 +225,4 @@ def _long_sets(table: Table) -> list[Named]:
 
 def _mean_run(table: Table, index: int) -> float:
     """How many rows in succession share a value, on average: terms come in blocks."""
-    codes = table.texts(index).dictionary_encode().indices.to_numpy()
-    return len(codes) / (1 + np.count_nonzero(np.diff(codes)))
+    return len(table) / (1 + np.count_nonzero(np.diff(table.coded(index)[1])))

@@ -50,9 +50,8 @@ def holds_terms(table: Table, finder: GeneFinder | None = None) -> bool:
         cells = list(map(set, split_genes(table.texts(genes)[:200].to_pylist())))
         fits = 4 * sum(len(cell) > (1 if terms else 2) for cell in cells) > len(cells)
         is_meant = finder is None and table.is_named(genes, headings.GENE)
-        if not (
-            terms or is_meant
-        ):  # Then there must be a test, and names for sets that share genes.
+        if not (terms or is_meant):
+            # Then there must be a test, and names for sets that share genes.
             are_shared = len(cells) < 20 or len(set().union(*cells)) < 0.7 * sum(map(len, cells))
             fits &= are_shared and texts[0] not in (genes, *singles)
             fits &= any(map(headings.is_measure, table.names))

@@ -9,7 +9,6 @@ import pyarrow.compute as pc
 
 from pathdistill.errors import InputError
 from pathdistill.inputs.query import Match
-from pathdistill.methods.arrays import Ints
 from pathdistill.store import installed
 from pathdistill.store.genes import GeneTable
 from pathdistill.store.release import StoredRelease
@@ -34,7 +33,7 @@ def species_name(given: str) -> str:
 class Orthologs:
     def __init__(self, species: str, read_all: Callable[[], pa.Table], genes: GeneTable) -> None:
         self.species, self._read_all, self._genes = species, read_all, genes
-        self._indexes: dict[str, dict[str, Match]] = {}
+        self._index = cache(self._build_index)
 
     @classmethod
     def of_each(cls, stored: StoredRelease, genes: GeneTable) -> dict[str, "Orthologs"]:
@@ -43,16 +42,13 @@ class Orthologs:
         return {each.name: cls(each.name, read_all, genes) for each in WITH_ORTHOLOGS}
 
     def find(self, identifier: str) -> Match | None:
-        # Case matters in the fly, where dl and Dl are two genes.
-        if (found := self.listed(identifier)) or identifier.isdecimal():
+        if identifier.isdecimal():
+            return self._index("ncbi").get(identifier)
+        if found := self._index("symbol").get(identifier):  # In the fly, dl and Dl are two genes.
             return found
         if identifier.upper() in self._ensembl:
             return self._index("ensembl")[self._ensembl[identifier.upper()]]
         return self._folded.get(identifier.upper()) or self._renamed(identifier)
-
-    def listed(self, identifier: str) -> Match | None:
-        """An NCBI id or a symbol, exactly as the table has it."""
-        return self._index("ncbi" if identifier.isdecimal() else "symbol").get(identifier)
 
     def _renamed(self, symbol: str) -> Match | None:
         """A rodent symbol newer or older than the table's: these follow the human gene's."""
@@ -75,7 +71,7 @@ class Orthologs:
     def _namesakes(self) -> frozenset[str]:
         """The human genes whose ortholog carries their symbol, or a previous one."""
         human, previous = self._genes.symbols, self._genes.index("previous")
-        pairs = zip(self._table["symbol"].to_pylist(), self._rows.tolist(), strict=True)
+        pairs = zip(self._table["symbol"].to_pylist(), self._table["row"].to_pylist(), strict=True)
         return frozenset(
             human[row]
             for symbol, row in pairs
@@ -97,10 +93,6 @@ class Orthologs:
         return table.append_column("row", [rows]).filter(rows >= 0)
 
     @cached_property
-    def _rows(self) -> Ints:
-        return np.asarray(self._table["row"])
-
-    @cached_property
     def _ensembl(self) -> dict[str, str]:
         return {key.upper(): key for key in self._index("ensembl")}
 
@@ -114,22 +106,18 @@ class Orthologs:
                 folded[symbol.upper()] = Match((), match.matched_by, tuple(sorted(genes)))
         return folded
 
-    def _index(self, kind: str) -> dict[str, Match]:
-        if kind not in self._indexes:
-            self._indexes[kind] = self._build_index(kind)
-        return self._indexes[kind]
-
     def _build_index(self, kind: str) -> dict[str, Match]:
         encoded = self._table[kind].combine_chunks().dictionary_encode()
         keys, codes = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
         human, own = self._genes.symbols, self._table["symbol"].to_pylist()
-        same_name = [human[r].upper() == s.upper() for r, s in zip(self._rows, own, strict=True)]
+        rows = np.asarray(self._table["row"])
+        same_name = [human[r].upper() == s.upper() for r, s in zip(rows, own, strict=True)]
         merit = 2 * self._table["support"].to_numpy().astype(np.int64) + same_name
         best = np.zeros(len(keys), np.int64)
         np.maximum.at(best, codes, merit)
         chosen = merit == best[codes]
         tied: dict[str, set[str]] = {}
-        for code, row in zip(codes[chosen].tolist(), self._rows[chosen].tolist(), strict=True):
+        for code, row in zip(codes[chosen].tolist(), rows[chosen].tolist(), strict=True):
             tied.setdefault(keys[code], set()).add(human[row])
         tied.pop("", None)
         label = f"{self.species} {kind}"

@@ -276,9 +276,8 @@ def _wide_lists(grid: Grid, finder: GeneFinder) -> Body | None:
     """A name above each column, and different genes below each."""
     widths = [len(present(row)) for row in grid.head[:10]]
     if widths[0] < 2 and (finder.as_is or not finder.share(present(grid.head[0]))):
-        grid = grid.without_first(
-            int(np.argmax(np.array(widths) >= max(2, max(widths) - 1)))
-        )  # past a title
+        title_rows = int(np.argmax(np.array(widths) >= max(2, max(widths) - 1)))
+        grid = grid.without_first(title_rows)
     names = present(grid.head[0])
     if len(grid) < 2 or len(names) < 2 or grid.separator == " ":
         return None

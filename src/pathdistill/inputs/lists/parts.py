@@ -69,10 +69,8 @@ def read_parts(
                 raise
             part = Part(name, str(error))
         if named:
-            part.name, part.fingerprint = (
-                name,
-                part.fingerprint and part.fingerprint._replace(key=name),
-            )
+            part.name = name
+            part.fingerprint = part.fingerprint and part.fingerprint._replace(key=name)
         parts.append(part)
     return parts, bool(named)
 

@@ -77,9 +77,8 @@ class GeneFinder:
             for c in candidates
             if c.share > 0.7 and table.is_named(c.index_, headings.GENE)
         ]
-        if sure and _NEARBY.search(
-            table.keys[best]
-        ):  # More sites have a gene nearby than lie in one.
+        # More sites have a gene nearby than lie in one.
+        if sure and _NEARBY.search(table.keys[best]):
             return sure[0]
         rivals = self.rivals(table, [c for c in candidates if c.merit > 0.7] or candidates[:1], 0.7)
         if rivals and table.has_header:

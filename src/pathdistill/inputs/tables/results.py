@@ -219,9 +219,8 @@ def _identifiers(table: Table, index: int, genes: Container[str]) -> pa.Array:
         texts = pc.if_else(pc.is_in(cells, pa.array(genes, TEXT)), cells, texts)
     if table.format.proteins:
         texts = pc.replace_substring_regex(texts, r"^;+|\s*;.*", "")
-    if all(
-        matches(some, _GROUPED_DIGITS).all() for some in (texts[:20], texts)
-    ):  # NCBI ids with thousands separators
+    # NCBI ids with thousands separators
+    if all(matches(some, _GROUPED_DIGITS).all() for some in (texts[:20], texts)):
         return pc.replace_substring_regex(texts, r"\D", "")
     return texts
 

@@ -57,14 +57,8 @@ class Table:
     detected: list[str] | None = None  # the genes of the cells, for an AnnData object's markers
 
     def __post_init__(self) -> None:
-        for name in (
-            "column",
-            "texts",
-            "coded",
-            "sample",
-            "is_numeric",
-            "numbers",
-        ):  # Many checks ask.
+        # Many checks ask for the same columns.
+        for name in ("column", "texts", "coded", "sample", "is_numeric", "numbers"):
             object.__setattr__(self, name, lru_cache(_MOST_KEPT)(getattr(self, name)))
 
     def __len__(self) -> int:
