@@ -86,7 +86,7 @@ class Matcher:
             memo.update(learned)
         else:
             memo.update({e: match for e, match in learned.items() if len(e) <= _MEMO_LENGTH})
-        return list(map(learned.get, entries, found))
+        return [match or learned[entry] for entry, match in zip(entries, found, strict=True)]
 
     def finds_any(self, entries: Sequence[str], species: str) -> bool:
         return any(self.match([entry], species)[0].genes for entry in entries)

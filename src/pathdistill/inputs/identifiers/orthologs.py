@@ -42,13 +42,16 @@ class Orthologs:
         return {each.name: cls(each.name, read_all, genes) for each in WITH_ORTHOLOGS}
 
     def find(self, identifier: str) -> Match | None:
-        if identifier.isdecimal():
-            return self._index("ncbi").get(identifier)
-        if found := self._index("symbol").get(identifier):  # In the fly, dl and Dl are two genes.
+        # Case matters in the fly, where dl and Dl are two genes.
+        if (found := self.listed(identifier)) or identifier.isdecimal():
             return found
         if identifier.upper() in self._ensembl:
             return self._index("ensembl")[self._ensembl[identifier.upper()]]
         return self._folded.get(identifier.upper()) or self._renamed(identifier)
+
+    def listed(self, identifier: str) -> Match | None:
+        """An NCBI id or a symbol, exactly as the table has it."""
+        return self._index("ncbi" if identifier.isdecimal() else "symbol").get(identifier)
 
     def _renamed(self, symbol: str) -> Match | None:
         """A rodent symbol newer or older than the table's: these follow the human gene's."""
