@@ -37,7 +37,8 @@ def test_the_tutorial():
     assert "androgen" in up.concept_name.iloc[0].lower()
     assert up.concept_name.iloc[1] == "Response to amino acid starvation"
     assert {"ASNS", "CHAC1", "TRIB3", "DDIT3"} < set(up.concept_genes.iloc[1].split(";"))
-    assert (down.concept_name.iloc[0], down.test.iloc[2]) == ("E2F targets", "network")
+    assert down.concept_name.tolist() == ["E2F targets", "Cytoplasmic ribosomal proteins"]
+    assert "ribosom" not in slide.results()
     assert "NCAPD3" in slide.results() and "ATF4 targets" in slide.results()
     assert Path("concepts.pdf").read_bytes().startswith(b"%PDF")
 

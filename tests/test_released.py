@@ -67,8 +67,8 @@ def test_a_record_repeats_with_its_options_and_data_and_says_that_the_version_di
         json.loads(Path(folder, "run.json").read_text()),
     )
     assert record["options"].items() <= again["options"].items()
-    pins = {each["source"]: each["pin"] for each in record["data"]}
-    assert all(pins.get(each["source"], each["pin"]) == each["pin"] for each in again["data"])
+    pins = {each["name"]: each["pin"] for each in record["data"]}
+    assert all(pins.get(each["name"], each["pin"]) == each["pin"] for each in again["data"])
     assert "run of pathdistill 0.2.0" in again["notes"][0]
 
 

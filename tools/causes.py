@@ -72,7 +72,7 @@ def footprints(sets: Ballots, listings: Counter[int], genes: GeneTable) -> list[
                 votes[gene] += sign * vote
         for column, vote in _TARGET_VOTES.items():
             for symbol in cause[column].split():
-                votes[int(genes.numbers[genes.row_of[symbol]])] += vote
+                votes[int(genes.numbers[genes.symbols.index(symbol)])] += vote
         # A gene that every other experiment lists says little about this one.
         weights = {
             gene: vote * abs(vote) ** (_AGREEMENT - 1) / (listings[gene] + _FEW_LISTINGS) ** 0.5

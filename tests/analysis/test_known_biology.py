@@ -125,7 +125,7 @@ def test_the_krt14_cluster_is_basal(shared, reference):
     result = pathdistill.run(path, reference=reference)
     assert result.cell_types.cell_type[1] == "Basal epithelial cell"
     name = name_of(result.summary.query("list == '1'"), "KRT14")
-    assert name in ("basal epithelial cell", "cornified envelope")
+    assert name in ("basal epithelial cell", "keratinization")
 
 
 def markers(**clusters):

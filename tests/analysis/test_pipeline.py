@@ -2,8 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from threadpoolctl import threadpool_limits
 
 import pathdistill
+from pathdistill.store.installed import EXAMPLE_TABLE
 from tests.cases import P53_TARGETS, genes, world
 
 
@@ -20,6 +22,16 @@ def test_run_holds_the_tables_of_the_single_functions(reference):
             getattr(result, name), function(P53_TARGETS, reference=reference), check_exact=True
         )
     assert result.rank is None
+
+
+def test_the_number_of_threads_changes_no_digit(reference):
+    def with_threads(count):
+        with threadpool_limits(count):
+            return pathdistill.run(EXAMPLE_TABLE, reference=reference)
+
+    one, two = with_threads(1), with_threads(2)
+    for name in ("summary", "causes", "enrichment", "network", "rank"):
+        pd.testing.assert_frame_equal(getattr(one, name), getattr(two, name), check_exact=True)
 
 
 @pytest.mark.parametrize("method", ["themes", "enrichment", "weighted", "membership", "ppi"])

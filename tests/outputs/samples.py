@@ -5,9 +5,11 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy.stats import false_discovery_control, norm
 
 import pathdistill
+from pathdistill.analysis.columns import to_frame
 from pathdistill.api.results import rank_result
 from pathdistill.inputs.query import Upload
 from pathdistill.store.installed import EXAMPLE
@@ -124,7 +126,7 @@ def markers():
         "markers": ["G1;G2;G3;G4", "G11;G12", ""],
     }
     result = run({"0": HITS[:8], "1": HITS[8:24], "2": NO_HITS})
-    return replace(result, cell_types=pd.DataFrame(cell_types))
+    return replace(result, cell_types=to_frame(pa.table(cell_types)))
 
 
 @cache

@@ -57,7 +57,8 @@ class WeightedSets:
         """Pearson's, over all the genes. It is 0 where either side does not vary."""
         centred = values - values.mean()
         products = self._sums(self.weights * centred[self.sets.members])
-        scales = np.sqrt(self._squares * _beyond_rounding(centred @ centred, values @ values))
+        squares = _beyond_rounding(np.square(centred).sum(), np.square(values).sum())
+        scales = np.sqrt(self._squares * squares)
         return np.divide(products, scales, out=np.zeros(len(scales)), where=scales > 0)
 
     def correlations_by_column(self, values: Floats) -> Floats:
