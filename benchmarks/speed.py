@@ -133,22 +133,8 @@ def trees(bench: Bench) -> Iterator[Row]:
         compared = atlas.pathways if of_gene is None else denovo.attributes(atlas.pathways, of_gene)
         members = compared.matrix(bool)[:, np.unique(compared.members)].toarray()
         peer = median_time(peers.scipy_tree, [members])
-        os.environ["PATHDISTILL_HOME"], home = (
-            str(bench.folder / by),
-            os.environ["PATHDISTILL_HOME"],
-        )
-        first, later = (
-            median_time(
-                lambda k, by=by: pathdistill.cluster_pathways(
-                    by, reference=bench.reference, clusters=k
-                ),
-                cuts,
-            )
-            for cuts in ([100], [5, 10, 20, 40, 50, 200, 500])
-        )
-        os.environ["PATHDISTILL_HOME"] = home
-        yield row(f"De novo tree, {by}, no cache", first, "SciPy `pdist`, `linkage`", peer, "10")
-    yield row("A later cut of a tree", later, "The same", peer, "")
+        ours = median_time(lambda sets: denovo.tree(sets, "ward"), [compared])
+        yield row(f"Building a de novo tree, {by}", ours, "SciPy `pdist`, `linkage`", peer, "10")
 
 
 def network(bench: Bench) -> Iterator[Row]:

@@ -12,10 +12,13 @@ SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 
 @pytest.fixture(scope="session", autouse=True)
-def session_home(tmp_path_factory):
-    """Keep tests out of the user's folders, and let them share one warm cache."""
+def session_home(tmp_path_factory, worker_id):
+    """Keep tests out of the user's folders, and let all workers share one warm cache."""
+    own = tmp_path_factory.getbasetemp()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PATHDISTILL_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv(
+            "PATHDISTILL_HOME", str((own if worker_id == "master" else own.parent) / "home")
+        )
         yield
 
 

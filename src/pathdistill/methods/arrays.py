@@ -88,8 +88,7 @@ class Sets:
     def keep(self, wanted: Mask) -> "Sets":
         """The same sets, without the members that are not wanted."""
         kept = wanted[self.members]
-        sizes = np.bincount(self.owners[kept], minlength=len(self))
-        return Sets(offsets(sizes), self.members[kept], self.width)
+        return Sets(offsets(kept)[self.starts], self.members[kept], self.width)
 
     def first(self, most: int | Ints) -> "Sets":
         """The same sets, cut to their first few members."""

@@ -124,8 +124,7 @@ def moments(urns: Sequence[Urn]) -> tuple[Floats, Floats]:
     """The mean and the standard deviation of the sum."""
     mean, variance = np.zeros((2, len(urns[0].histograms)))
     for counts, size, draws in urns:
-        # Not a matrix product, whose last digits follow the number of threads.
-        first, second = np.einsum("kn,pn->kp", [NODES, NODES**2], counts) / size
+        first, second = np.array([NODES, NODES**2]) @ counts.T / size
         mean += draws * first
         variance += draws * (size - draws) / (size - 1) * np.maximum(second - first**2, 0)
     return mean, np.sqrt(variance)

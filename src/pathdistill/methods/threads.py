@@ -16,7 +16,7 @@ _MOST_THREADS = 8
 
 def in_threads(work: Callable[[T], U], blocks: Iterable[T]) -> Iterator[U]:
     """Work through independent blocks, yielding the results in order. Calls must not nest."""
-    with _SINGLE_BLAS.held():
+    with SINGLE_BLAS.held():
         yield from _pool(os.getpid()).map(work, blocks)
 
 
@@ -30,7 +30,7 @@ class _SingleBlas:
     """Keeps BLAS to one thread while anyone holds it.
 
     BLAS's own threads spin as they wait for each other, which on a busy machine makes many small
-    products ten times slower.
+    products ten times slower. Their number also shows in a product's last digits.
     """
 
     def __init__(self) -> None:
@@ -60,4 +60,4 @@ def _controller() -> Any:
     return ThreadpoolController()
 
 
-_SINGLE_BLAS = _SingleBlas()
+SINGLE_BLAS = _SingleBlas()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -19,6 +20,8 @@ from pathdistill.store import cache
 
 MOST_PATHWAYS_IN_A_TREE = 20_000  # 3 GB of distances
 MOST_INFLUENCE_CELLS = 10**9  # 4 GB
+# Those of the default sources, which would be half of a first run. tools/trees.py makes them.
+TREES_FILE = Path(__file__).parents[1] / "data" / "trees.npz"
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +44,11 @@ class Network:
         return np.searchsorted(self.genes, genes[self.neighbours.sizes[genes] > 0])
 
     def among(self, genes: Ints) -> Sets:
-        """The edges between `genes`, by their places there."""
-        return self.neighbours.take(genes).within(genes)
+        """The edges between `genes`, which are in order, by their places there."""
+        places = np.full(self.neighbours.width, -1)
+        places[genes] = np.arange(len(genes))
+        edges = self.neighbours.take(genes).keep(places >= 0)
+        return Sets(edges.starts, places[edges.members], len(genes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,6 +177,9 @@ class Atlas:
             key = cache.digest(
                 linkage, *(a for sets in made_of for a in (sets.starts, sets.members))
             )
+            with np.load(TREES_FILE) as shipped:
+                if key in shipped:
+                    return shipped[key]
             return cache.cached(f"tree-{key}", build, progress)
 
         return self._trees.get((by, linkage), load)

@@ -1,6 +1,8 @@
 """Network enrichment (NetPEA) of one list."""
 
 from concurrent.futures import CancelledError
+from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -122,15 +124,15 @@ def _neighbour_columns(
     }
 
 
-def prepare_null(context: Context, gene_list: GeneList) -> None:
-    """Ahead of the test. Long work is left to it, since it can show progress and be stopped."""
+def quick_network_test(context: Context, gene_list: GeneList) -> TestTable | None:
+    """For another thread. None if the work is long, and so must show progress and be stoppable."""
 
     def give_up(task: str, done: int, total: int) -> None:
         raise CancelledError
 
-    universe = context.universe(context.background_of(gene_list), context.core)
-    strata = universe.strata(gene_list.abundance)
-    universe.outsiders(universe.null(context.settings, give_up, strata))
+    with suppress(CancelledError):
+        return network_test(replace(context, progress=give_up), gene_list)
+    return None
 
 
 def check_network_covers_pathways(universe: Universe) -> None:

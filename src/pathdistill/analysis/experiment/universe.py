@@ -180,7 +180,10 @@ class Universe:
     def random_interactions(self, largest: int) -> NDArray[np.int32]:
         """The connectivity test's draws. Concepts of about the same size share them."""
         longest = min(1 << max(largest - 1, 127).bit_length(), self.size)
-        network = self.atlas.require_network()
         return self._draws.get(
-            longest, lambda: connectivity.null_counts(network.among(self.genes), self.size, longest)
+            longest, lambda: connectivity.null_counts(self._edges, self.size, longest)
         )
+
+    @cached_property
+    def _edges(self) -> Sets:
+        return self.atlas.require_network().among(self.genes)

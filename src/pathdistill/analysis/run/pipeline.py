@@ -1,6 +1,5 @@
 """The main job: every analysis that the input allows, gathered into the tables of a result."""
 
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import pyarrow as pa
@@ -8,7 +7,6 @@ import pyarrow as pa
 from pathdistill.analysis.columns import stacked, to_arrow, to_frame
 from pathdistill.analysis.concepts.comparison import compare
 from pathdistill.analysis.concepts.groupings import cluster_table
-from pathdistill.analysis.evidence.network import prepare_null
 from pathdistill.analysis.evidence.samples import score_samples
 from pathdistill.analysis.experiment.context import Context
 from pathdistill.analysis.experiment.reading import Experiment
@@ -40,14 +38,7 @@ def run_pipeline(experiment: Experiment) -> dict[str, Any]:
         )
     all_ways = len(query.lists) <= MOST_LISTS_GROUPED_EVERY_WAY
     names = [name for name in ANALYSES if all_ways or name != "consolidations"]
-    # What is only prepared on the other core has its errors reported by the step that uses it.
-    with ThreadPoolExecutor(1) as other_core:
-        context = experiment.context()
-        other_core.submit(lambda: context.atlas.rarity)
-        for first in query.lists[:1]:
-            other_core.submit(prepare_null, context, first)
-        pathways = other_core.submit(figure_tables.pathways, context)
-        outcomes = analyse(experiment, [*names, "answer"])
+    context, outcomes = experiment.context(), analyse(experiment, [*names, "answer"])
     context.core.release_influence()
     for name in ("enrichment", "concepts") if query.lists else ("rank",):
         outcomes.require(name)
@@ -78,10 +69,10 @@ def run_pipeline(experiment: Experiment) -> dict[str, Any]:
     if levels := experiment.levels():
         genes = genes or set(levels.values.index)
         tables |= _sample_tables(experiment, levels)
-    tables["pathways"] = pathways.result()
+    tables["pathways"] = figure_tables.pathways(context)
     tables["background"] = figure_tables.background(genes, request.data)
     record = build_record(experiment, outcomes, notes, genes)
-    del outcomes, pathways  # so that each table is freed as soon as it has become a DataFrame
+    del outcomes  # so that each table is freed as soon as it has become a DataFrame
     frames = {
         name: to_frame(table) for name in list(tables) if (table := tables.pop(name)) is not None
     }

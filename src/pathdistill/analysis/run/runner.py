@@ -9,12 +9,14 @@ from typing import Any, Literal, NamedTuple
 import pyarrow as pa
 
 from pathdistill.analysis.columns import stacked
+from pathdistill.analysis.evidence.network import quick_network_test
 from pathdistill.analysis.experiment.context import Context
 from pathdistill.analysis.experiment.reading import Experiment
 from pathdistill.analysis.experiment.whole_table import WholeTable
 from pathdistill.analysis.run.steps import ListSteps, OriginSteps
 from pathdistill.errors import InputError
 from pathdistill.inputs.query import GeneList
+from pathdistill.methods.threads import SINGLE_BLAS
 
 
 class Analysis(NamedTuple):
@@ -30,17 +32,18 @@ ANALYSES = {
     "genes": Analysis(),
     "effects": Analysis(),
     "enrichment": Analysis(),
-    "network": Analysis(options=("walk",)),
     "scores": Analysis("origin"),
     "rank": Analysis("origin", _OF_RANK),
     "causes": Analysis("origin"),
     "footprints": Analysis("origin"),
-    "summary": Analysis(options=_OF_ALL),
-    "members": Analysis(options=_OF_ALL),
     "cell_types": Analysis(),
     "concepts": Analysis(options=_OF_CONCEPTS),
     "left_over": Analysis(options=_OF_CONCEPTS),
     "consolidations": Analysis(options=_OF_CONCEPTS),
+    # These come last, as they wait for the walk.
+    "network": Analysis(options=("walk",)),
+    "summary": Analysis(options=_OF_ALL),
+    "members": Analysis(options=_OF_ALL),
     "network_concepts": Analysis(options=_OF_ALL),
     "rank_concepts": Analysis("origin", _OF_ALL),
 }
@@ -71,6 +74,7 @@ def analyse(experiment: Experiment, names: Iterable[str]) -> Outcomes:
     return run_analyses(experiment.context(), names, experiment.lists, experiment.whole_tables)
 
 
+@SINGLE_BLAS.held()
 def run_analyses(
     context: Context,
     names: Iterable[str],
@@ -84,13 +88,15 @@ def run_analyses(
 
     def work(origin: str) -> list[tuple[str, str, Any]]:
         steps = _steps(context, origin, origins.get(origin, []), whole_tables.get(origin))
+        for each in steps.lists.values() if "network" in names else ():
+            if not each.stands_in:
+                each.walk = other_cores.submit(quick_network_test, context, each.gene_list)
         return [(name, *each) for name in names for each in _outcomes(steps, origin, name)]
 
     outcomes, every = Outcomes(), list({**origins, **whole_tables})
-    with ThreadPoolExecutor(context.settings.jobs) as pool:
-        for done, results in enumerate(
-            (pool.map if context.settings.jobs > 1 else map)(work, every), 1
-        ):
+    jobs = context.settings.jobs
+    with ThreadPoolExecutor(jobs) as other_cores, ThreadPoolExecutor(jobs) as pool:
+        for done, results in enumerate((pool.map if jobs > 1 else map)(work, every), 1):
             for name, subject, outcome in results:
                 if isinstance(outcome, InputError):
                     outcomes.problems[name][subject] = str(outcome)

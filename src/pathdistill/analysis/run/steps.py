@@ -1,6 +1,7 @@
 """The steps of an analysis. Each is taken when it is first needed, and only once."""
 
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, TypeVar
@@ -97,6 +98,7 @@ class ListSteps:
     gene_list: GeneList
     origin: OriginSteps
     stands_in: bool = False  # for a whole table that is tested alone
+    walk: Future[TestTable | None] | None = None  # the network test, if another core has begun it
     done: dict[object, Any] = field(default_factory=dict)
 
     def genes(self) -> pa.Table:
@@ -113,7 +115,7 @@ class ListSteps:
 
     @once
     def network(self) -> TestTable:
-        found = network_test(self.context, self.gene_list)
+        found = (self.walk and self.walk.result()) or network_test(self.context, self.gene_list)
         return found._replace(table=self._confirmed(found.table))
 
     @once
