@@ -51,9 +51,11 @@ def test_the_page_on_clusters(shared):
     assert "<svg" in Path("clusters.svg").read_text(encoding="utf-8")
 
 
-def test_the_page_on_a_screen(shared):
+def test_the_page_on_a_screen(shared, capsys):
     Path("gene_summary.txt").symlink_to(shared / "more-user-tables/mageck_rra.mouse.txt.gz")
     follow("screen.md")
+    printed = capsys.readouterr().out
+    assert "Depleted" in printed and "cause" not in printed
     first = pd.read_table("screen/summary.tsv").query("concept == 1").set_index("direction")
     assert "interferon" in first.concept_name["up"] and "TNF" in first.concept_name["down"]
     assert first.test["down"] == "whole table"

@@ -133,7 +133,9 @@ def test_real_results(shared):
     first = result.concepts.drop_duplicates("concept")
     assert "MHC class II" in first.concept_name.iloc[0] and "HLA-DRA" in first.concept_genes.iloc[0]
     assert "B cell" in first.concept_name.iloc[1]
-    assert pathdistill.distill(shared / "tool-outputs/gprofiler.gem.txt").concepts.concept.max() > 2
+    # Its only p-values are adjusted, and are not corrected a second time.
+    drivers = pathdistill.distill(shared / "tool-outputs/gprofiler.gem.txt").summary
+    assert "histone modification" in drivers.concept_name.tolist()
 
     folder = shared / "golden/fgsea"
     result = pathdistill.distill(folder / "fgsea_res.tsv", gmt=folder / "mouse.reactome.gmt.gz")

@@ -14,6 +14,7 @@ from pathdistill.analysis.columns import significant_rows
 from pathdistill.analysis.concepts.tables import COUNTS
 from pathdistill.analysis.run.record import ListRecord, Record
 from pathdistill.cli.terminal import console, grid, printable
+from pathdistill.outputs.text.methods_text import sought_causes
 from pathdistill.results.tables import ResultTables
 from pathdistill.wording import count, direction_words
 
@@ -98,7 +99,7 @@ def _called(causes: pd.DataFrame) -> list[str]:
 
 
 def _causes(result: ResultTables) -> list[RenderableType]:
-    if result.causes is None:
+    if not sought_causes(result):
         return []
     if not (called := _called(result.causes)):
         return [_heading("No cause stands out.")]

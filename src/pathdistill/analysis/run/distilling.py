@@ -27,6 +27,7 @@ from pathdistill.store.naming import GO_PAGE, REACTOME_PAGE, WIKIPATHWAYS_PAGE
 
 _DIRECTIONS = {1: "up", -1: "down"}
 _MOST_LISTS = 200
+_FEWEST_TESTED = 100  # for a table whose only p-values are adjusted, or were never to be
 # Tables put semicolons between genes. The one in a name such as PIP1;2 becomes its look-alike.
 _INNER_SEMICOLON = "\u037e"
 
@@ -180,7 +181,7 @@ def _answer(
     evidence = Evidence({"overlap": table}, facts["direction"], facts["contrast"])
     # Tools list only some of the terms that they tested. The best one's correction shows how many.
     correction = table["q_value"][0].as_py() / max(10 ** table["log10_p"][0].as_py(), SMALLEST_P)
-    tested = max(correction, len(table))
+    tested = max(correction, _FEWEST_TESTED)
     return overlap_concepts(evidence, tested, _genes(evidence), rarity, are_overlaps), evidence
 
 

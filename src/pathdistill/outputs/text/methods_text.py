@@ -50,12 +50,16 @@ def _footprints(record: Record) -> str:
     return f"{title} ({'; '.join(citations)})" if citations else title
 
 
-def _causes(result: ResultTables) -> str:
+def sought_causes(result: ResultTables) -> bool:
     """A screen or markers are given no cause, so none was looked for."""
-    if result.causes is None or result.causes.empty or not result.record["causes"]:
-        return ""
+    if result.causes is None or result.causes.empty:
+        return False
     kinds = {each["kind"] for each in result.record["lists"]}
-    if kinds <= set(CAUSELESS_KINDS) and not result.causes["called"].any():
+    return not kinds <= set(CAUSELESS_KINDS) or result.causes["called"].any()
+
+
+def _causes(result: ResultTables) -> str:
+    if not sought_causes(result) or not result.record["causes"]:
         return ""
     return (
         f"Causes were inferred from {_footprints(result.record)}, by how well each one's signed "
