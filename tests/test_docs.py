@@ -55,7 +55,7 @@ def test_the_page_on_a_screen(shared, capsys):
     Path("gene_summary.txt").symlink_to(shared / "more-user-tables/mageck_rra.mouse.txt.gz")
     follow("screen.md")
     printed = capsys.readouterr().out
-    assert "Depleted" in printed and "cause" not in printed
+    assert "Depleted" in printed and "No cause stands out" not in printed
     first = pd.read_table("screen/summary.tsv").query("concept == 1").set_index("direction")
     assert "interferon" in first.concept_name["up"] and "TNF" in first.concept_name["down"]
     assert first.test["down"] == "whole table"

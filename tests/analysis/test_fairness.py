@@ -184,3 +184,20 @@ def test_the_neighbours_p_value_equals_a_simulation_without_the_members(listed):
         totals = rng.permuted(np.tile(chosen, (10_000, 1)), axis=1) @ outside.to_numpy()
         simulated = np.mean(totals >= outside[chosen].sum() * (1 - 1e-6))
         assert min(p, 0.5) == pytest.approx(min(simulated, 0.5), rel=0.2, abs=2e-3)
+
+
+def test_a_list_that_cannot_reach_a_pathway_is_not_its_neighbour():
+    """Each pathway is an island of the network, with one gene that is no member."""
+    case = world(0, size=3000, pathways=3)
+    islands = {f"I{n}": [f"I{n}G{m}" for m in range(3 + n % 9)] for n in range(30)}
+    edges = case.edges + [(each[0], gene) for each in islands.values() for gene in each[1:]]
+    sets = {name: each[:-1] for name, each in islands.items()}
+    table = pathdistill.network_enrich(
+        genes(1, 50),
+        sorted({g for edge in edges for g in edge}),
+        gmt=sets,
+        network=edges,
+        ids="as-is",
+        min_size=1,
+    )
+    assert len(table) == 30 and (table.neighbour_p_value > 0.9).all()

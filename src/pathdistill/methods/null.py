@@ -253,6 +253,9 @@ class Null:
         totals = np.array([own_mean + z * own_deviation, own_mean, own_deviation * varies])
         if draws.sum() < _FEWEST_TO_STRETCH:
             totals[0] = own_mean + (observed - mean) / self.ranges
+        # Where few genes reach a pathway, most lists score nothing. That must stay nothing.
+        low = varies & (observed < mean)
+        totals[0, low] = np.minimum(totals[0, low], own_mean[low] * observed[low] / mean[low])
         return tails.log_tail(urns, tails.Totals(*totals))
 
     def _urn(

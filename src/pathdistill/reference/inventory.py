@@ -28,7 +28,9 @@ def inventory(details: bool = False) -> Inventory:
         if kept := [row["pin"] for row in rows if row["status"] == "added, earlier"]:
             notes.append(f"Earlier releases, kept for repeats: {', '.join(kept)}.")
         rows = [row for row in rows if not row["status"].endswith("earlier")]
-    table = pd.DataFrame(rows, columns=_COLUMNS + _DETAILS * details, dtype=object).fillna("")
+    columns = _COLUMNS + _DETAILS * details
+    cells = [[row.get(column, "") for column in columns] for row in rows]
+    table = pd.DataFrame(cells, columns=columns, dtype=object)
     if table["status"].str.endswith("old").any():
         notes.append("old: over two years. `pathdistill data update` downloads current releases.")
     notes.append("`pathdistill data add --help` names the databases that can be added.")
