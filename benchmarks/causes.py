@@ -30,12 +30,9 @@ from benchmarks.common import (
     process,
     processor_time,
 )
-from pathdistill.analysis.columns import to_frame
 from pathdistill.analysis.evidence.causes import causes_by_origin
-from pathdistill.analysis.evidence.samples import activities
 from pathdistill.analysis.experiment.reading import Experiment
 from pathdistill.analysis.experiment.request import Request
-from pathdistill.inputs.samples.levels import read_levels
 from pathdistill.methods.footprints import null_spreads
 from pathdistill.progress import silent
 from pathdistill.reference.footprints import load_footprints
@@ -43,12 +40,6 @@ from pathdistill.reference.footprints import load_footprints
 Finder = Callable[[pd.DataFrame, list[str] | None], pd.DataFrame]
 
 _SHUFFLES = 8  # of each matrix
-_OURS = """
-import sys
-from benchmarks.causes import scores_of
-table, network, output = sys.argv[1:]
-scores_of(table, network).to_csv(output, sep="\\t")
-"""
 _PEER = """
 import sys, decoupler, pandas
 table, network, output = sys.argv[1:]
@@ -94,9 +85,7 @@ def ours(genes: Any, background: Any = None, regulons: Any = None) -> pd.DataFra
 
 
 def scores_of(matrix: Any, regulons: Any) -> pd.DataFrame:
-    request = Request.of(human(), {}, silent)
-    levels = read_levels(matrix, request.reading, request.data.matcher)
-    return to_frame(activities(load_footprints(request.data, regulons), levels.values))
+    return pathdistill.causes(matrix=matrix, regulons=regulons, reference=human())
 
 
 def figures(finder: Finder, experiments: list[Case]) -> list[str]:
@@ -205,12 +194,15 @@ def speed(collectri: pd.DataFrame, folder: Path) -> None:
         frame.to_csv(path, sep="\t")
         theirs = partial(decoupler.mt.ulm, frame.T, collectri)
         works = {f"Scores of {count}, warm": partial(scores_of, frame, collectri)}
-        if count == 1:
-            works["Scores, calls and genes of 1, warm"] = partial(ours, frame, None, collectri)
+        each = {name: column.rename("stat") for name, column in frame.items()}
+        works[f"Scores, calls and genes of {count}, warm"] = partial(ours, each, None, collectri)
         for name, work in works.items():
             times[name] = in_turns(*(partial(processor_time, w) for w in (work, theirs)), rounds=5)
-        scripts = (partial(process, "-c", s, path, network, output) for s in (_OURS, _PEER))
-        used = in_turns(*scripts, rounds=3)
+        command = "-m", "pathdistill", "causes", "--matrix", path, "--regulons", network
+        script = "-c", _PEER, path, network, output
+        used = in_turns(
+            partial(process, *command, "-o", output), partial(process, *script), rounds=3
+        )
         times[f"Scores of {count}, whole process"] = [each.processor_seconds for each in used]
     print_table(
         ["Tables, with CollecTRI", "pathdistill", "decoupler", "Ratio"],

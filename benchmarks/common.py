@@ -95,7 +95,7 @@ def in_turns(*measures: Callable[[], T], rounds: int) -> list[T]:
 def duration(seconds: float) -> str:
     if seconds >= 600:
         return f"{seconds / 60:.0f} min"
-    return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
+    return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"
 
 
 def print_table(

@@ -6,7 +6,7 @@ import pytest
 from scipy import sparse, stats
 
 import pathdistill
-from pathdistill.analysis.evidence.samples import activities, score_samples
+from pathdistill.analysis.evidence.samples import score_samples
 from pathdistill.analysis.experiment.request import Request
 from pathdistill.errors import InputError
 from pathdistill.inputs.query import ReadOptions, Upload
@@ -108,11 +108,11 @@ def test_the_overview_leads_with_what_varies_and_puts_like_samples_together(scor
     assert raised in (sorted(raised), sorted(raised, reverse=True))
 
 
-def test_activities_are_a_linear_model_on_each_columns_own_genes(request_, matrix):
+def test_activities_are_a_linear_model_on_each_columns_own_genes(reference, matrix):
     weights = pd.Series(np.linspace(-1, 2, len(P53)), P53)
     regulons = pd.DataFrame({"source": "TP53", "target": P53, "weight": weights})
     values = matrix.assign(s1=matrix.s1.where(matrix.s0 > 7.5))
-    (found,) = activities(load_footprints(request_.data, regulons), values).to_pylist()
+    found = pathdistill.causes(matrix=values, regulons=regulons, reference=reference).iloc[0]
     for name, column in values.items():
         known = column.dropna()
         fit = stats.linregress(weights.reindex(known.index, fill_value=0), known)

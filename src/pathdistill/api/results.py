@@ -63,7 +63,7 @@ def run(
     if genes is None and groups is None and matrix is not None:
         if background is not None:
             raise InputError("`background` needs genes, or `groups` to compare.")
-        return _result(Experiment.of_samples(request, matrix))
+        return _result(Experiment.of_samples(request, matrix, for_record=True))
     genes = None if genes is None else settled(genes)  # so that an open file can be read twice
     try:
         experiment = Experiment.of_lists(request, genes, background, matrix, groups)

@@ -10,7 +10,7 @@ from pathdistill.analysis.columns import stacked, to_frame
 from pathdistill.analysis.concepts.groupings import cluster_table
 from pathdistill.analysis.evidence.causes import causes_by_origin, caveat
 from pathdistill.analysis.evidence.many_lists import enrichment_frame
-from pathdistill.analysis.evidence.samples import score_samples
+from pathdistill.analysis.evidence.samples import activities, score_samples
 from pathdistill.analysis.experiment.entries import entry_notes
 from pathdistill.analysis.experiment.reading import Experiment
 from pathdistill.analysis.experiment.request import Request
@@ -231,18 +231,23 @@ def causes(
 
     Args:
         {genes}
-        matrix: Expression by gene and sample, in place of `genes`.
+        matrix: Expression by gene and sample, in place of `genes`. With `regulons` and no
+            `groups`, a statistic by gene and contrast.
         groups: The group of each sample of `matrix`.
         {common}
 
     Returns:
-        The `causes` table, the surest first. Only the rows that are `called` stand out.
+        The `causes` table, the surest first. Only the rows that are `called` stand out. For a
+        matrix of statistics: `cause`, and a column of scores for each contrast.
 
     Example:
         >>> causes(["MDM2", "CDKN1A", "BAX", "DDB2", "GADD45A"]).cause[0]
         'p53'
     """
     request = Request.of(reference, options, progress)
+    is_matrix_alone = genes is None and groups is None and background is None
+    if matrix is not None and is_matrix_alone and "regulons" in request.given:
+        return _activities(request, matrix)
     experiment = Experiment.of_lists(request, genes, background, matrix, groups)
     request, query = experiment.request, experiment.query
     if not (footprints := experiment.footprints):
@@ -253,6 +258,14 @@ def causes(
     table = stacked({origin: each.table for origin, each in found.items()}, query.many_origins)
     notes += entry_notes(experiment.context(), query.lists)
     return _noted(to_frame(table), filter(None, dict.fromkeys(notes)))
+
+
+def _activities(request: Request, matrix: Input) -> pd.DataFrame:
+    experiment = Experiment.of_samples(request, matrix)
+    levels, footprints = experiment.levels(), experiment.footprints
+    assert levels and footprints
+    notes = [*reading_notes(experiment), *footprints.notes, caveat(footprints)]
+    return _noted(to_frame(activities(footprints, levels.values)), notes)
 
 
 @public

@@ -61,13 +61,13 @@ class Experiment:
         return replace(cls._of(request, query, tables, expression, contrasts), matrix=matrix)
 
     @classmethod
-    def of_samples(cls, request: Request, matrix: Input) -> "Experiment":
+    def of_samples(cls, request: Request, matrix: Input, for_record: bool = False) -> "Experiment":
         """A matrix with no groups gives no list, only a score for each sample."""
         matrix = settled(matrix)
         request, levels = request.read(
             lambda each: read_levels(matrix, _for_matrix(each.reading, matrix), each.data.matcher)
         )
-        inputs = [levels.fingerprint()]
+        inputs = [levels.fingerprint()] if for_record else []
         query = Query([], False, "", levels.species, None, {}, False, levels.notes, inputs)
         return cls(request, query, {}, matrix=levels)
 

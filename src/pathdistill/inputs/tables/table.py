@@ -259,8 +259,8 @@ def frame_fingerprint(frame: pd.DataFrame, role: str) -> Fingerprint:
 def _to_arrow(values: pd.Series | pd.Index) -> pa.Array:
     if values.dtype.kind in "iuf":
         return pa.array(values.to_numpy(np.float64, na_value=np.nan), from_pandas=True)
-    if isinstance(values.dtype, pd.StringDtype):
-        texts = pa.chunked_array(pa.array(values.array, TEXT), TEXT).combine_chunks()
+    if pd.api.types.infer_dtype(values, skipna=False) == "string":
+        texts = pa.chunked_array(pa.array(values, TEXT), TEXT).combine_chunks()
     else:
         texts = pa.array([as_text(value) for value in values], TEXT)
     return pc.utf8_trim(texts, PADDING)
