@@ -80,11 +80,6 @@ class Sets:
         starts = np.concatenate([self.starts[:-1], others.starts + self.starts[-1]])
         return Sets(starts, np.concatenate([self.members, others.members]), self.width)
 
-    def united(self, groups: Ints) -> "Sets":
-        """One set for each group, numbered from 0, with the members of its sets end to end."""
-        shape = int(groups.max(initial=-1)) + 1, self.width
-        return Sets.from_pairs(groups[self.owners], self.members, shape)
-
     def keep(self, wanted: Mask) -> "Sets":
         """The same sets, without the members that are not wanted."""
         kept = wanted[self.members]
