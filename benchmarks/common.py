@@ -5,6 +5,7 @@ import statistics
 import subprocess
 import sys
 import time
+import warnings
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -12,6 +13,8 @@ from typing import Any, NamedTuple, TypeVar
 import pandas as pd
 
 import pathdistill
+
+warnings.simplefilter("ignore", pathdistill.InputWarning)
 
 T = TypeVar("T")
 _DATA = Path(__file__).resolve().parents[2] / "shared" / "data"

@@ -1,7 +1,6 @@
 """Whether concepts are named rightly, how stable they are, and whether random lists give any."""
 
 import sys
-import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
@@ -134,6 +133,5 @@ def random_lists(count: int = 200) -> None:
 
 
 if __name__ == "__main__":
-    warnings.simplefilter("ignore", pathdistill.InputWarning)
     for part in (programmes, rules, stability, random_lists):
         part()

@@ -6,7 +6,6 @@ import shutil
 import sys
 import tempfile
 import time
-import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -140,7 +139,6 @@ def interfaces(folder: Path) -> Iterator[list[str]]:
 
 
 def main(names: list[str]) -> None:
-    warnings.simplefilter("ignore", pathdistill.InputWarning)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         os.environ["PATHDISTILL_HOME"] = str(folder / "home")
