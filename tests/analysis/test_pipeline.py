@@ -1,3 +1,5 @@
+import gc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,6 +7,7 @@ from scipy import stats
 from threadpoolctl import threadpool_limits
 
 import pathdistill
+from pathdistill.analysis.run.steps import ListSteps
 from pathdistill.store.installed import EXAMPLE_TABLE
 from tests.cases import P53_TARGETS, genes, world
 
@@ -179,3 +182,14 @@ def test_each_table_is_its_own_lists_background(reference, tmp_path):
     assert "each is tested against its own" in result.methods()
     result.figure("comparison").save(tmp_path / "comparison.svg")
     assert "protein" in (tmp_path / "comparison.svg").read_text(encoding="utf-8")
+
+
+def test_no_table_waits_for_the_garbage_collector(reference):
+    """It seldom runs in a command, so a batch's memory would grow with its lists."""
+    gc.collect()
+    gc.disable()
+    try:
+        pathdistill.run(P53_TARGETS, reference=reference)
+        assert not any(type(each) is ListSteps for each in gc.get_objects())
+    finally:
+        gc.enable()

@@ -91,7 +91,9 @@ def run_analyses(
         for each in steps.lists.values() if "network" in names else ():
             if not each.stands_in:
                 each.walk = other_cores.submit(quick_network_test, context, each.gene_list)
-        return [(name, *each) for name in names for each in _outcomes(steps, origin, name)]
+        found = [(name, *each) for name in names for each in _outcomes(steps, origin, name)]
+        steps.lists.clear()  # they point back at it, and a cycle would keep their tables alive
+        return found
 
     outcomes, every = Outcomes(), list({**origins, **whole_tables})
     jobs = context.settings.jobs

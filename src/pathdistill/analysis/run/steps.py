@@ -41,9 +41,9 @@ def once(step: Callable[[S], T]) -> Callable[[S], T]:
             try:
                 steps.done[step] = step(steps)
             except InputError as error:
-                steps.done[step] = error
+                steps.done[step] = InputError(str(error))  # a traceback would hold on to the steps
         if isinstance(outcome := steps.done[step], InputError):
-            raise outcome
+            raise InputError(str(outcome))
         return outcome
 
     return remembered
