@@ -8,9 +8,7 @@ from pathdistill.analysis.experiment.reading import Experiment
 from pathdistill.analysis.experiment.request import Request
 from pathdistill.analysis.run.distilled_terms import read_terms
 from pathdistill.analysis.run.distilling import distil
-from pathdistill.analysis.run.notes import (
-    reading_notes,
-)
+from pathdistill.analysis.run.notes import left_out_notes, reading_notes
 from pathdistill.analysis.run.pipeline import run_pipeline
 from pathdistill.api.conventions import public, warn_of
 from pathdistill.errors import Caution, InputError
@@ -120,9 +118,7 @@ def rank_result(
 def _result(experiment: Experiment) -> Result:
     result, lists = Result(**run_pipeline(experiment)), experiment.query.lists
     notes = [*reading_notes(experiment), *entry_notes(experiment.context(), lists)]
-    warn_of(
-        notes + [Caution(f"List {e.name} was left out: {e.problem}") for e in lists if e.problem]
-    )
+    warn_of(notes + left_out_notes({each.name: each.problem for each in lists if each.problem}))
     return result
 
 

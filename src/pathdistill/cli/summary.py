@@ -124,16 +124,8 @@ def _cell_types(result: ResultTables) -> list[RenderableType]:
     if (types := result.cell_types) is None:
         return []
     rows = [
-        [
-            row.list,
-            row.cell_type or "none stands out",
-            row.q_value,
-            row.runner_up,
-            row.markers.replace(";", " "),
-        ]
-        for row in types.fillna(
-            dict.fromkeys(["cell_type", "runner_up", "markers"], "")
-        ).itertuples()
+        [row.list, row.cell_type, row.q_value, row.runner_up, row.markers.replace(";", " ")]
+        for row in types.itertuples()
     ]
     return _table("Likely cell types", ["List", "Cell type", "q", "Runner-up", "Markers"], rows, 1)
 

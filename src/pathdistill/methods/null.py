@@ -56,6 +56,12 @@ def _octaves(degrees: Ints) -> Ints:
     return label[octave]
 
 
+def _moments(draws: Ints, sizes: Ints, means: Floats, variances: Floats) -> tuple[Floats, Floats]:
+    """The mean and standard deviation of a sum drawn without replacement, class by pathway."""
+    spread = draws * (sizes - draws) / np.maximum(sizes - 1, 1)
+    return (draws * means).sum(axis=0), np.sqrt((spread * variances).sum(axis=0))
+
+
 class Outsiders(NamedTuple):
     """The null's genes without each pathway's own members. No list changes this."""
 
@@ -140,11 +146,7 @@ class Null:
 
     def moments(self, draws: Ints) -> tuple[Floats, Floats]:
         """The exact mean and standard deviation of a random list's total influence."""
-        spread = draws * (self.sizes - draws) / np.maximum(self.sizes - 1, 1)
-        return (
-            (draws[:, None] * self.means).sum(axis=0),
-            np.sqrt((spread[:, None] * self.variances).sum(axis=0)),
-        )
+        return _moments(draws[:, None], self.sizes[:, None], self.means, self.variances)
 
     def z_scores(self, draws: Ints, observed: Floats) -> Floats:
         """From a list's total influence on each pathway; 0 where all lists score the same."""
@@ -211,9 +213,7 @@ class Null:
         is_listed = np.bincount(genes, minlength=len(self.class_of)) > 0
         inside = np.bincount(outsiders.cells[is_listed[outsiders.nodes]], minlength=sizes.size)
         drawn = draws[:, None] - inside.reshape(sizes.shape)
-        spread = drawn * (sizes - drawn) / np.maximum(sizes - 1, 1)
-        mean = (drawn * outsiders.means).sum(axis=0)
-        deviation = np.sqrt((spread * outsiders.variances).sum(axis=0))
+        mean, deviation = _moments(drawn, sizes, outsiders.means, outsiders.variances)
         fills = drawn / np.maximum(sizes, 1)
         log_p, ties = self._computed_tail(draws, observed, mean, deviation, fills, outsiders)
         log_possible = log_choose(sizes, drawn, int(self.sizes.max())).sum(axis=0)

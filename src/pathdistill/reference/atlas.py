@@ -135,7 +135,7 @@ class Atlas:
             return Walk(graph, restart).influence(pathways, report)
 
         return self._influences.get(
-            restart, lambda: cache.cached(f"influence-{self._walk_key(restart)}", build, progress)
+            restart, lambda: cache.cached(f"influence-{self.walk_key(restart)}", build, progress)
         )
 
     def release_influence(self) -> None:
@@ -148,7 +148,7 @@ class Atlas:
 
         def load() -> Floats:
             influence, graph = self.influence(restart, progress), self.require_network().graph
-            key = cache.digest(self._walk_key(restart), ranked.NEIGHBOUR_CORRELATION)
+            key = cache.digest(self.walk_key(restart), ranked.NEIGHBOUR_CORRELATION)
             return cache.cached(
                 f"inflation-{key}", lambda: ranked.inflation(influence, graph), progress
             )
@@ -184,7 +184,8 @@ class Atlas:
 
         return self._trees.get((by, linkage), load)
 
-    def _walk_key(self, restart: float) -> str:
+    def walk_key(self, restart: float) -> str:
+        """For the cache: all that the influence depends on."""
         graph, pathways = self.require_network().graph, self.pathway_nodes
         return cache.digest(graph.starts, graph.members, pathways.starts, pathways.members, restart)
 

@@ -160,9 +160,8 @@ class Universe:
             columns = self.tested[self.in_network]
 
             def stored(name: str, make: Callable[[], Any]) -> Any:
-                graph, pathways = network.graph, self.atlas.pathway_nodes
-                sets = graph.starts, graph.members, pathways.starts, pathways.members
-                key = cache.digest(*sets, settings.restart, columns, candidates, classes)
+                walk = self.atlas.walk_key(settings.restart)
+                key = cache.digest(walk, columns, candidates, classes)
                 return cache.cached(f"null-{name}-{key}", make, progress)
 
             # The genome is the background of many runs, and a table's genes of few.

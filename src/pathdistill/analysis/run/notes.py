@@ -42,7 +42,7 @@ def analysis_notes(experiment: Experiment, outcomes: Outcomes) -> list[str]:
         or outcomes.problems["concepts"]
         or outcomes.problems["summary"],
     )
-    notes = [*reading_notes(experiment), *experiment.request.data.notes, *_left_out(left_out)]
+    notes = [*reading_notes(experiment), *experiment.request.data.notes, *left_out_notes(left_out)]
     notes += entry_notes(context, experiment.query.lists)
     if causes := list(filter(None, outcomes.found["causes"].values())):
         assert experiment.footprints
@@ -52,7 +52,7 @@ def analysis_notes(experiment: Experiment, outcomes: Outcomes) -> list[str]:
     for name, test in _OPTIONAL_TESTS.items():
         problems = {key: why for key, why in outcomes.problems[name].items() if key not in left_out}
         if outcomes.found[name]:
-            notes += _left_out(problems, f" of the {test}")
+            notes += left_out_notes(problems, f" of the {test}")
         elif problems:
             notes.append(f"No {test}. {next(iter(problems.values()))}")
     if outcomes.found["network"]:
@@ -61,5 +61,5 @@ def analysis_notes(experiment: Experiment, outcomes: Outcomes) -> list[str]:
     return notes
 
 
-def _left_out(problems: Mapping[str, str], of_what: str = "") -> list[str]:
+def left_out_notes(problems: Mapping[str, str], of_what: str = "") -> list[str]:
     return [Caution(f"List {name} was left out{of_what}: {why}") for name, why in problems.items()]
